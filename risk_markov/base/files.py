@@ -1,0 +1,75 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from risk_markov.base import limits
+from risk_markov.base.errors import RiskError, printable
+
+FilePath = str | os.PathLike[str]
+
+
+def shown_path(path: FilePath) -> str:
+    """A path as messages show it."""
+    return printable(os.fsdecode(path))
+
+
+def file_error(action: str, path: FilePath, error: Exception) -> RiskError:
+    """The error for a file that the system would not let us `action` ("read", "write")."""
+    cause = getattr(error, "strerror", None) or error
+    return RiskError(f"Cannot {action} {shown_path(path)}: {cause}. Check the path.")
+
+
+def guess_encoding(start: bytes) -> str:
+    """The encoding of a file that begins with `start`: UTF-8, UTF-16 or Windows-1252."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start[1:4:2] == b"\0\0":
+        return "utf-16-le"
+    if start[0:3:2] == b"\0\0":
+        return "utf-16-be"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(start)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+def read_settings(path: FilePath) -> str:
+    """The text of a small file, such as a policy, with its line ends made newlines."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(limits.SETTINGS_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise file_error("read", path, error) from None
+    if len(data) > limits.SETTINGS_FILE_BYTES:
+        raise RiskError(
+            f"{shown_path(path)} is over {limits.SETTINGS_FILE_BYTES:,} bytes, the limit "
+            "for a policy or rules file. Check that it is the right file."
+        )
+    text = data.decode(guess_encoding(data), errors="replace")
+    if "\0" in text:
+        raise RiskError(f"{shown_path(path)} is not a text file. Save it as plain text or CSV.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+@contextmanager
+def write_whole(path: FilePath) -> Iterator[BinaryIO]:
+    """Open a draft that replaces `path` only when the block succeeds."""
+    target = os.path.realpath(path)
+    # A device or a pipe, such as /dev/stdout, must be written to and never replaced.
+    in_place = os.path.exists(path) and not os.path.isfile(path)
+    draft = f"{target}.{os.getpid()}.part"
+    try:
+        with open(path if in_place else draft, "wb") as file:
+            yield file
+        if not in_place:
+            os.replace(draft, target)
+    except OSError as error:
+        raise file_error("write", path, error) from None
+    finally:
+        with suppress(OSError):
+            os.remove(draft)

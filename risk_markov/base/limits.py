@@ -1,0 +1,37 @@
+"""The sizes past which a battle is refused at once. docs/limits.md explains them."""
+
+from risk_markov.base.errors import RiskError
+
+ARMIES = 1_000_000
+"""Armies a side, under a fixed policy."""
+
+TABLE_ARMIES = 5_000
+"""Armies a side wherever every state is visited: tables, paths, `optimal`, functions."""
+
+EXACT_ARMIES = 1_000
+"""Armies a side for answers as fractions."""
+
+EXACT_WORK = 3 * 10**11
+"""States x outcomes of a round x bits of the common denominator, for fractions."""
+
+DICE = 5
+FACES = 20
+BONUS = 20
+
+OPTIMAL_WORK = 6 * 10**9
+"""States x distinct throws x choices that the best defence may weigh."""
+
+POLICY_CALLS = 20_000_000
+"""Calls to a policy function for one battle: one for each state and throw."""
+
+SETTINGS_FILE_BYTES = 100_000
+"""A policy file or a rules file."""
+
+
+def check_armies(attackers: int, defenders: int, limit: int, what: str) -> None:
+    """Refuse a battle with more than `limit` armies on a side; `what` has that limit."""
+    if attackers > limit or defenders > limit:
+        raise RiskError(
+            f"{attackers:,} v {defenders:,} is too large: the limit for {what} is "
+            f"{limit:,} armies a side. Use fewer armies."
+        )

@@ -1,0 +1,1 @@
+"""The rule book: dice, rules and policies. Nothing here knows a probability."""

@@ -1,0 +1,1 @@
+"""From what users give (names, files, arrays, functions) to rules and policies."""
