@@ -1,0 +1,1 @@
+"""One battle: from what the user asks to the solver that answers."""

@@ -1,0 +1,1 @@
+"""What users get back: frozen results that print well."""

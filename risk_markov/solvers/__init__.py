@@ -1,0 +1,1 @@
+"""From a chain to the chance of each ending. docs/method.md sets out the mathematics."""

@@ -1,0 +1,182 @@
+"""The defence that makes conquest least likely, by backward induction over diagonals.
+
+The table holds log(win / loss) for every state. That one float gives both
+chances to full precision, however near 0 or 1, and never underflows. Each
+choice is weighed on the smaller of the two, where the digits are.
+
+Choices are not stored: they are read off the table again when they are needed.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risk_markov.base import limits
+from risk_markov.base.errors import RiskError
+from risk_markov.base.progress import report
+from risk_markov.chain.choice import ChoiceModel, Choices
+from risk_markov.chain.model import Floats, Integers, Kind, State
+from risk_markov.game.rules import Rules
+from risk_markov.rounds.long_run import long_run_policy
+from risk_markov.rounds.matchup import matchup
+
+TIE = 1e-13
+"""Choices this close, relative to their worth and to 1 + |log odds|, count as equal."""
+
+_NEVER = 1e300
+
+
+class _Dilemmas(NamedTuple):
+    """The rolls of a kind of state, with those that face the same odds merged."""
+
+    options: Floats
+    """Entry [m - 1, g, s]: the chance of a roll in group g and then, with m dice, of step s."""
+    usual: NDArray[np.uint8]
+    """Each group's long-run reply, less one."""
+    group_of_roll: Integers
+
+
+class BestDefence(ChoiceModel):
+    """The chain against the best defence, for every battle up to `corner`.
+
+    `prize[f]` is the log odds that the attack succeeds once it has taken this
+    territory with f fighters left. It is infinite unless the attack goes on.
+    """
+
+    def __init__(
+        self, rules: Rules, min_dice: int, corner: State, prize: Floats | None = None
+    ) -> None:
+        super().__init__(rules, min_dice)
+        self.corner = corner
+        self._prize = prize
+        self._dilemmas_of: dict[Kind, _Dilemmas] = {}
+        self._pad = self.reach
+        self._width = self._pad + corner[1] + 1
+        self._step_offsets = np.array([[i * self._width + j] for i, j in self.steps])
+
+    @property
+    def work(self) -> int:
+        """The number of choices that the induction weighs."""
+        options = self._dilemmas(self.kind(*self.corner)).options
+        return self.corner[0] * self.corner[1] * options[..., 0].size
+
+    @property
+    def log_odds(self) -> Floats:
+        """Entry [fighters, defenders]: log(win / loss) against the best defence."""
+        return self._table[self._pad :, self._pad :]
+
+    def solve(self) -> "BestDefence":
+        """Run the induction now, unless there is too much of it."""
+        if self.work > limits.OPTIMAL_WORK:
+            raise RiskError(
+                f"With these dice, the best defence in a battle of this size weighs {self.work:,} "
+                f"choices, and the limit is {limits.OPTIMAL_WORK:,}. "
+                "Use fewer armies, or the policy long-run, which is nearly as good."
+            )
+        self._table.flags.writeable = False
+        return self
+
+    def choices(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
+        return self._replies(kind, fighters, defenders)[self._dilemmas(kind).group_of_roll] + 1
+
+    def _float_laws(self, kind: Kind, fighters: Integers, defenders: Integers) -> Floats:
+        # As in the base class, but once for each group of rolls.
+        laws = np.zeros((len(self.steps), len(fighters)))
+        for batch in self.batches(kind, len(fighters)):
+            replies = self._replies(kind, fighters[batch], defenders[batch])
+            for reply, option in enumerate(self._dilemmas(kind).options):
+                laws[:, batch] += option.T @ (replies == reply).astype(np.float64)
+        return laws
+
+    def _replies(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
+        """Entry [g, k]: the best number of dice, less one, for group g in the k-th state."""
+        options, usual, _ = self._dilemmas(kind)
+        replies = np.repeat(usual[:, None], len(fighters), axis=1)
+        if len(options) == 1:
+            return replies
+        flat = self._table.reshape(-1)
+        cells = (fighters + self._pad) * self._width + defenders + self._pad
+        own = flat[cells]
+        side = np.where(own > 0, -1.0, 1.0)
+        with np.errstate(over="ignore"):
+            following, _ = _smaller_chances(flat[cells - self._step_offsets], side)
+        following *= side
+        best = options[usual, np.arange(len(usual))] @ following
+        best -= np.abs(best) * (TIE * (1 + np.abs(own).clip(max=1e6)))
+        for reply in reversed(range(len(options))):
+            worth = options[reply] @ following
+            np.putmask(replies, worth < best, reply)
+            np.minimum(best, worth, out=best)
+        return replies
+
+    @cached_property
+    def _table(self) -> Floats:
+        """`log_odds`, with a border for the steps that a state cannot take."""
+        pad, width = self._pad, self._width
+        table = np.full((pad + self.corner[0] + 1, width), -np.inf)
+        table[pad:, : pad + 1] = np.inf if self._prize is None else self._prize[:, None]
+        flat = table.reshape(-1)
+        total, done = self.corner[0] * self.corner[1], 0
+        cell_of = (np.arange(self.corner[0] + 1) + pad) * (width - 1) + 2 * pad
+        with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
+            for armies in range(self.min_dice + 1, sum(self.corner) + 1):
+                fighters = self.diagonal(armies, self.corner)
+                cells = cell_of[fighters.start : fighters.stop] + armies
+                following = flat[cells - self._step_offsets]
+                side = np.where(following[0] > 0, -1.0, 1.0)
+                odds = self._induce(armies, fighters, following, side)
+                # The side was a guess from a neighbour. Where it was far off, digits are lost.
+                if not (right := odds * side < 2.0).all():
+                    odds = self._induce(armies, fighters, following, np.where(right, side, -side))
+                flat[cells] = odds
+                done += len(fighters)
+                report("Finding the best defence", done, total)
+        return table
+
+    def _induce(self, armies: int, fighters: range, following: Floats, side: Floats) -> Floats:
+        """The log odds of a diagonal, from those of the states that follow it."""
+        chances, log_scale = _smaller_chances(following, side)
+        chances *= side  # the defender wants the least win, or the greatest loss
+        best = np.empty(len(fighters))
+        for kind, segment in self.segments(armies, fighters):
+            options = self._dilemmas(kind).options
+            first, stop = segment.start - fighters.start, segment.stop - fighters.start
+            size = max(1, (1 << 17) // options[..., 0].size)
+            for start in range(first, stop, size):
+                part = slice(start, min(start + size, stop))
+                best[part] = (options @ chances[:, part]).min(axis=0).sum(axis=0)
+        log_chance = np.log(best * side) + log_scale
+        odds: Floats = (log_chance - np.log1p(-np.exp(log_chance))) * side
+        return odds
+
+    def _dilemmas(self, kind: Kind) -> _Dilemmas:
+        if kind not in self._dilemmas_of:
+            self._dilemmas_of[kind] = self._merge_rolls(kind)
+        return self._dilemmas_of[kind]
+
+    def _merge_rolls(self, kind: Kind) -> _Dilemmas:
+        meeting, policy = matchup(self.rules, kind[0]), long_run_policy(self.rules)
+        odds = np.hstack([meeting.replies(dice) for dice in range(1, kind[1] + 1)])
+        _, examples, groups = np.unique(odds, axis=0, return_index=True, return_inverse=True)
+        groups = groups.reshape(-1)
+        options = np.zeros((kind[1], len(examples), len(self.steps)))
+        np.add.at(options.swapaxes(0, 1), groups, self.options(kind).swapaxes(0, 1))
+        usual = [policy.dice(meeting.rolls[example], kind[1]) - 1 for example in examples]
+        return _Dilemmas(options, np.array(usual, dtype=np.uint8), groups)
+
+
+def chances_from_log_odds(log_odds: Floats) -> Floats:
+    """The win chances that have these log odds. Negate the log odds for the loss chances."""
+    with np.errstate(over="ignore"):
+        chances = np.exp(-log_odds)
+    chances += 1
+    return np.reciprocal(chances, out=chances)
+
+
+def _smaller_chances(log_odds: Floats, side: Floats) -> tuple[Floats, Floats]:
+    """Each column's win chances (`side` 1) or loss chances (-1), over exp(a scale); the scales."""
+    odds = log_odds * side
+    log_scale = np.minimum(odds.max(axis=0, initial=-_NEVER), 0.0)
+    return 1 / (np.exp(log_scale) + np.exp(log_scale - odds)), log_scale

@@ -1,0 +1,67 @@
+"""A sweep in logarithms, a diagonal at a time, for chains with a law of their own in each state.
+
+It is slower than the sweep by lines, but nothing in it can underflow.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from risk_markov.base.progress import report
+from risk_markov.chain.endings import Solution, endings_from_logs
+from risk_markov.chain.model import Floats, Model, State
+
+_STATES_AT_ONCE = 1 << 14
+
+
+def solve_by_diagonals(model: Model, log_start: Floats, defenders: int) -> Solution:
+    """The endings of a battle that begins with f fighters with chance exp(`log_start[f]`)."""
+    most = len(log_start) - 1
+    pad, ring = model.reach, model.reach + 1
+    # arriving[armies % ring, s, pad + f]: what comes to a state by step s; the last s starts there.
+    arriving = np.full((ring, len(model.steps) + 1, pad + most + 1), -np.inf)
+    wins = np.full((most + 1, 1), -np.inf)
+    losses = np.full((model.min_dice, defenders), -np.inf)
+
+    with np.errstate(divide="ignore"):
+        for armies, fighting, laws in diagonal_laws(model, (most, defenders), descending=True):
+            low, high = max(0, armies - defenders), min(most, armies) + 1
+            inflow = arriving[armies % ring, :, pad + low : pad + high]
+            if armies >= defenders:
+                inflow[-1, 0] = log_start[low]
+            peak = inflow.max(axis=0, initial=-1e300)
+            visits = np.log(np.exp(inflow - peak).sum(axis=0)) + peak
+            inflow.fill(-np.inf)
+
+            if armies <= most:
+                wins[armies] = visits[-1]
+            for fighters in range(low, min(model.min_dice, high, armies)):
+                losses[fighters, armies - fighters - 1] = visits[fighters - low]
+            if fighting:
+                first, stop = fighting.start, fighting.stop
+                flows = np.log(laws) + visits[first - low : stop - low]
+                for step, (i, j) in enumerate(model.steps):
+                    target = arriving[(armies - i - j) % ring, step]
+                    target[pad + first - i : pad + stop - i] = flows[step]
+    return Solution(endings_from_logs(wins, (0, 0)), endings_from_logs(losses, (0, 1)))
+
+
+def diagonal_laws(
+    model: Model, corner: State, *, descending: bool
+) -> Iterator[tuple[int, range, Floats]]:
+    """Each diagonal up to `corner`: its armies, its fighters, and their `float_laws`.
+
+    Short diagonals are worked out several at a time, to spare calls.
+    """
+    totals = range(sum(corner) + 1)[:: -1 if descending else 1]
+    per_batch = max(1, _STATES_AT_ONCE // max(1, min(corner)))
+    for done in range(0, len(totals), per_batch):
+        report("Following the battle", done, len(totals))
+        batch = totals[done : done + per_batch]
+        diagonals = [model.diagonal(armies, corner) for armies in batch]
+        fighters = np.concatenate([np.arange(each.start, each.stop) for each in diagonals])
+        armies_of_each = np.repeat(batch, [len(each) for each in diagonals])
+        laws = model.float_laws(fighters, armies_of_each - fighters)
+        for armies, fighting in zip(batch, diagonals, strict=True):
+            yield armies, fighting, laws[:, : len(fighting)]
+            laws = laws[:, len(fighting) :]
