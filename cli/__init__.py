@@ -1,0 +1,1 @@
+"""The `risk-odds` command: parsing and rendering, and no mathematics."""

@@ -1,0 +1,58 @@
+"""Armies, battles and ranges as people type them."""
+
+import re
+from collections.abc import Sequence
+
+from risk_markov.base import limits
+from risk_markov.base.errors import RiskError, quote, whole_number
+
+_INTEGER = re.compile(r"[-+]?([0-9]{1,99}|[1-9][0-9]{0,2}([,_][0-9]{3}){1,20})")
+_VERSUS = re.compile(r"(?<=[0-9])\s*(?:vs?\.?|x)\s*(?=[-+0-9])", re.IGNORECASE)
+_RANGE = re.compile(r"(.+?)(?:(?:-|\.\.)(.+?)(?:/(.+))?)?")
+
+
+def parse_integer(text: str, name: str) -> int:
+    """A whole number, perhaps with thousands separators."""
+    if not _INTEGER.fullmatch(text.strip()):
+        raise RiskError(f"{name} must be a whole number, not {quote(text)}.")
+    return int(text.replace(",", ""))
+
+
+def parse_armies(text: str, name: str) -> int:
+    """A number of armies."""
+    return whole_number(parse_integer(text, name), name, 1, limits.ARMIES)
+
+
+def parse_integers(text: str, name: str) -> tuple[int, ...]:
+    """A list such as "6,4,1"."""
+    return tuple(parse_integer(part, name) for part in re.split(r"\s*,\s*|\s+", text.strip()))
+
+
+def without_versus(words: Sequence[str]) -> list[str]:
+    """The numbers in "50 50", "50v50" or "50 vs 50"."""
+    return _VERSUS.sub(" ", " ".join(words)).split()
+
+
+def parse_battle(words: Sequence[str], example: str) -> tuple[int, int]:
+    """Exactly two armies. `example` is a right command line, for the message."""
+    armies = without_versus(words)
+    if len(armies) != 2:
+        given = f", not {quote(' '.join(words))}" if words else ""
+        raise RiskError(f"Give two numbers, the attackers and the defenders{given}: {example}")
+    return parse_armies(armies[0], "attackers"), parse_armies(armies[1], "defenders")
+
+
+def parse_range(text: str, name: str, least: int) -> range:
+    """Army counts as "2-30", "10-100/10" (in tens), or "30" for `least` to 30."""
+    first, last, step = match.groups() if (match := _RANGE.fullmatch(text)) else ("", None, None)
+    if last is None:
+        most = parse_armies(first, name)
+        return range(min(least, most), most + 1)
+    armies = range(
+        parse_armies(first, name),
+        parse_armies(last, name) + 1,
+        parse_armies(step or "1", "The step"),
+    )
+    if not armies:
+        raise RiskError(f"The {name} {quote(text)} run backwards. Write {last}-{first}.")
+    return armies

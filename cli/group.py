@@ -1,0 +1,145 @@
+"""Finding the command in a command line. `risk-odds 50 50` names none, and means `odds`."""
+
+import re
+from importlib import import_module
+from typing import Any
+
+import click
+
+from risk_markov import __version__
+from risk_markov.base.errors import unknown
+
+from .progress import progress_bar
+
+DEFAULT_COMMAND = "odds"
+
+COMMANDS = (
+    DEFAULT_COMMAND,
+    "compare",
+    "table",
+    "need",
+    "hold",
+    "spread",
+    "advise",
+    "policy",
+    "roll",
+    "judge",
+    "simulate",
+    "verify",
+    "dice",
+    "matrix",
+    "completion",
+)
+
+_OPTION = re.compile(r"--?[^\d.].*")
+_WORD = re.compile(r"[^\W\d][\w-]*")
+
+
+class _Commands(click.Group):
+    """Loads a command's module only when it is needed, and takes options anywhere."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "--version" in args:
+            return super().parse_args(ctx, ["--version"])
+        if args in ([], ["help"], ["-h"], ["--help"]):
+            return super().parse_args(ctx, [] if ctx.resilient_parsing else ["--help"])
+        if args[0] == "help":
+            args = [*args[1:], "--help"]
+        name, rest = _find_command(args, strict=not ctx.resilient_parsing)
+        if not ctx.resilient_parsing:
+            options, operands = _separate(_load(name), rest)
+            if operands and _lacks_value(_load(name), options):
+                operands = []  # so that click reports it, and does not take "--" for the value
+            # After "--", click reads "-5" as a number of armies and not as an option.
+            rest = [*options, "--", *operands] if operands else options
+        return super().parse_args(ctx, [name, *rest])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with progress_bar():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            return 0  # the reader, such as `head`, has all that it wants
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        options = [*_load(DEFAULT_COMMAND).params, *self.get_params(ctx)]
+        with formatter.section("Options"):
+            formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f".commands.{name}", __package__).command
+    return command
+
+
+def _find_command(args: list[str], strict: bool) -> tuple[str, list[str]]:
+    """The command that `args` name, and the rest of them."""
+    for name in (arg for arg in args if arg in COMMANDS):
+        position = args.index(name)
+        options, operands = _separate(_load(name), args[:position])
+        if not operands and not _lacks_value(_load(name), options):
+            return name, args[:position] + args[position + 1 :]
+    _, operands = _separate(_load(DEFAULT_COMMAND), args)
+    if strict and operands and _WORD.fullmatch(operands[0]):
+        raise unknown("command", operands[0], COMMANDS[1:], ", or two numbers: risk-odds 10 8")
+    return DEFAULT_COMMAND, args
+
+
+def _separate(command: click.Command, args: list[str]) -> tuple[list[str], list[str]]:
+    """The options in `args`, with their values, and the operands."""
+    options: list[str] = []
+    operands: list[str] = []
+    for position, arg in enumerate(args):
+        if _lacks_value(command, options) or (arg != "--" and _OPTION.fullmatch(arg)):
+            options.append(arg)
+        elif arg == "--":
+            return options, operands + args[position + 1 :]
+        else:
+            operands.append(arg)
+    return options, operands
+
+
+def _lacks_value(command: click.Command, options: list[str]) -> bool:
+    """Whether the last of `options` still waits for its value."""
+    return bool(options) and any(
+        _one_spelling(options[-1]) in each.opts and not each.is_flag
+        for each in command.params
+        if isinstance(each, click.Option)
+    )
+
+
+def _one_spelling(option: str) -> str:
+    return option.replace("defence", "defense")
+
+
+@click.group(
+    cls=_Commands,
+    options_metavar="ATTACKERS DEFENDERS... [OPTIONS]",
+    subcommand_metavar="| COMMAND ...",
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": _one_spelling,
+    },
+)
+@click.version_option(__version__, prog_name="risk-odds", message="%(prog)s %(version)s")
+def risk_odds() -> None:
+    """Exact odds for battles in the board game Risk.
+
+    ATTACKERS counts every army on the attacking territory; one stays home.
+
+    \b
+    Examples:
+      risk-odds 10 8                   will 10 armies take 8?
+      risk-odds 50 50 --policy ger     against a defender who picks 1 or 2 dice
+      risk-odds 72 22 8 2              through three territories in turn
+      risk-odds need 50 --chance 80%   how many armies do I need?
+      risk-odds roll 100 100           roll the whole battle for me
+      risk-odds roll --help            more on one command
+    """

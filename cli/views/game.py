@@ -1,0 +1,59 @@
+"""What an answer assumed, in words and as data."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from risk_markov.game.policies import DESCRIPTIONS, POLICIES, Policy
+from risk_markov.game.rules import PRESETS, Rules
+from risk_markov.results.phrases import counted
+
+if TYPE_CHECKING:
+    from risk_markov.battle.game import Game
+
+
+def assumptions(game: "Game", *, policy: bool = True) -> str:
+    """One or two sentences on the rules, the armies that stay home and the policy."""
+    parts = [describe_rules(game.rules), describe_keep(game.keep)]
+    if game.min_dice > 1:
+        parts.append(f"the attack stops below {game.min_dice} dice")
+    return f"Assumed: {'; '.join(parts)}." + (f" {describe_policy(game.policy)}" if policy else "")
+
+
+def describe_keep(keep: int) -> str:
+    """Who does not fight."""
+    if keep == 0:
+        return "every attacker fights"
+    return f"{counted(keep, 'attacker')} {'stays' if keep == 1 else 'stay'} home"
+
+
+def describe_policy(policy: Policy) -> str:
+    """A sentence on what the defender rolls."""
+    if POLICIES.get(policy.name) is policy:
+        return f"Policy {policy.name}: the defender rolls {DESCRIPTIONS[policy.name]}."
+    return f"The defender follows the policy in {policy.name}."
+
+
+def describe_rules(rules: Rules) -> str:
+    """The edition's name, if it has one, and how it differs from the classic game."""
+    classic = PRESETS["classic"]
+    if rules == classic:
+        return "classic rules"
+    details = [f"{rules.attack} against {rules.defense}"]
+    for side, bonus in (("attack", rules.attack_bonus), ("defense", rules.defense_bonus)):
+        if bonus:
+            amounts = ",".join(f"{amount:+}" for amount in bonus)
+            details.append(f"{side} bonus {amounts}{' clamped' if rules.clamp else ''}")
+    if rules.ties != classic.ties:
+        details.append(f"ties to the {rules.ties}")
+    names = "/".join(name for name, preset in PRESETS.items() if preset == rules)
+    return f"{names} rules ({', '.join(details)})" if names else ", ".join(details)
+
+
+def game_record(game: "Game") -> dict[str, Any]:
+    """The keys that every JSON answer about a game holds."""
+    return {
+        "policy": game.policy.name,
+        "rules": asdict(game.rules),
+        "keep": game.keep,
+        "min_dice": game.min_dice,
+    }
