@@ -1,0 +1,1 @@
+"""Battles fought with dice: one throw, one battle, or a great many."""

@@ -1,0 +1,102 @@
+"""One throw, as pictures of dice and in words."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from risk_markov.game.dice import Pool, Roll
+from risk_markov.game.judging import Judgement, Pair, attack_scores, defense_scores
+from risk_markov.game.rules import Rules
+from risk_markov.play.replaying import Round
+
+from .roll_log import spaced
+from .screen import ATTACKER, DEFENDER, Screen
+
+Throw = Judgement | Round
+
+COLUMN = 12
+"""The width of a die, with its margins and the verdict between the two rows."""
+
+DIE_HEIGHT = 5
+
+_PIPS = {
+    1: ("     ", "  o  ", "     "),
+    2: ("o    ", "     ", "    o"),
+    3: ("o    ", "  o  ", "    o"),
+    4: ("o   o", "     ", "o   o"),
+    5: ("o   o", "  o  ", "o   o"),
+    6: ("o   o", "o   o", "o   o"),
+}
+_SOLID = "▄▄▄▄▄▄▄▄▄", " ", "▀▀▀▀▀▀▀▀▀"
+_OUTLINE = "╭───────╮", "│", "╰───────╯"
+_ASCII = "+-------+", "|", "+-------+"
+
+
+def dice_width(rules: Rules) -> int:
+    """The columns that `dice_picture` may need under these rules."""
+    return COLUMN * max(len(rules.attack_pool), len(rules.defense_pool))
+
+
+def dice_picture(screen: Screen, rules: Rules, throw: Throw | None) -> list[Text]:
+    """The attacker's dice above the defender's, with each pair's verdict between them."""
+    pairs = throw.pairs if throw else ()
+    attack, defense = (throw.attack, throw.defense) if throw else ((), ())
+    taken = [pair.attacker_wins for pair in pairs]
+    verdicts = [
+        [Text(_comparison(pair).center(COLUMN), "bold") for pair in pairs],
+        [Text(f"{loser(pair)} -1".center(COLUMN), colour_of(loser(pair))) for pair in pairs],
+    ]
+    return [
+        *_row(screen, attack, rules.attack_pool, taken, ATTACKER),
+        *(Text().join(line) for line in verdicts),
+        *_row(screen, defense, rules.defense_pool, [not won for won in taken], DEFENDER),
+    ]
+
+
+def loser(pair: Pair) -> str:
+    """The side that loses an army."""
+    return "defender" if pair.attacker_wins else "attacker"
+
+
+def colour_of(side: str) -> str:
+    """The colour of "attacker" or "defender"."""
+    return ATTACKER if side == "attacker" else DEFENDER
+
+
+def pair_sentence(pair: Pair) -> Text:
+    """Who loses a pair, and why."""
+    tie = "a tie, so " if pair.attack == pair.defense else ""
+    verdict = f"the {loser(pair)} loses one", colour_of(loser(pair))
+    return Text.assemble(f"{pair.attack} against {pair.defense}: {tie}", verdict)
+
+
+def after_bonus(rules: Rules, throw: Throw) -> tuple[str, str]:
+    """What each side's dice count as, such as "6 3"; "" for a side with no bonus."""
+    return (
+        spaced(attack_scores(rules, throw.attack).tolist()) if rules.attack_bonus else "",
+        spaced(defense_scores(rules, throw.defense).tolist()) if rules.defense_bonus else "",
+    )
+
+
+def _comparison(pair: Pair) -> str:
+    low, high = sorted((pair.attack, pair.defense))
+    return f"tie at {high}" if low == high else f"{high} beats {low}"
+
+
+def _row(screen: Screen, roll: Roll, pool: Pool, won: Sequence[bool], colour: str) -> list[Text]:
+    """A side's dice: solid if they won, hollow if they lost, and faint if they met no other."""
+    dice = []
+    for rank, face in enumerate(roll):
+        inside = _PIPS[face] if max(pool) <= len(_PIPS) else (" " * 5, f"{face:^5}", " " * 5)
+        paired = rank < len(won)
+        dice.append(_die(screen, inside, colour if paired else "dim", solid=paired and won[rank]))
+    return [Text().join(die[line] for die in dice) for line in range(DIE_HEIGHT)]
+
+
+def _die(screen: Screen, inside: Sequence[str], colour: str, *, solid: bool) -> list[Text]:
+    solid = solid and screen.has_unicode and bool(screen.color_system) and not screen.no_color
+    top, side, bottom = _SOLID if solid else _OUTLINE if screen.has_unicode else _ASCII
+    pip = "●" if screen.has_unicode else "O"
+    body = f"bold bright_white on {colour}" if solid else colour
+    middle = [(f"{side} {line.replace('o', pip)} {side}", body) for line in inside]
+    return [Text.assemble(" ", line, "  ") for line in ((top, colour), *middle, (bottom, colour))]
