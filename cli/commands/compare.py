@@ -1,5 +1,6 @@
 import click
 
+from risk_markov import plots
 from risk_markov.base import limits
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.game.policies import matrix_misfit
@@ -7,6 +8,7 @@ from risk_markov.game.rules import Rules
 
 from ..arguments import parse_battle, without_versus
 from ..options import format_option, policy_option, rules_options, stopping_options
+from ..plotting import plot_option, save_plot
 
 _USUAL_BATTLES = ("5v2", "10v10", "15v10", "25v15", "50v50")
 _EXAMPLE = "risk-odds compare 10v10 50v50"
@@ -17,6 +19,7 @@ _EXAMPLE = "risk-odds compare 10v10 50v50"
 @policy_option(multiple=True)
 @stopping_options
 @rules_options
+@plot_option("curves up to the largest battle")
 @format_option()
 def command(
     armies: tuple[str, ...],
@@ -24,6 +27,7 @@ def command(
     rules: Rules,
     keep: int,
     min_dice: int,
+    plot: str | None,
     output_format: str,
 ) -> None:
     """Compare defence policies: the conquest rate, and the survivors on each side.
@@ -35,11 +39,13 @@ def command(
       risk-odds compare
       risk-odds compare 20v20 100v100
       risk-odds compare 30v30 --policy ger --policy mine.txt
+      risk-odds compare 200v200 --plot policies.png
     """
     from risk_markov.battle.game import Game
     from risk_markov.battle.solving import solve_game
 
     from ..views.compare import show_comparison
+    from ..views.game import assumptions
 
     battles = _parse_battles(armies or _USUAL_BATTLES)
     names = policies or _usual_policies(rules, max(map(max, battles)))
@@ -48,6 +54,16 @@ def command(
         for battle in battles:
             game.check_armies(*battle)
     odds = [[solve_game(game, *battle) for game in games] for battle in battles]
+    if plot:
+        figure = plots.plot_policies(
+            *max(battles, key=sum),
+            policies=[game.policy for game in games],
+            rules=rules,
+            keep=keep,
+            min_dice=min_dice,
+            note=assumptions(games[0], policy=False),
+        )
+        save_plot(figure, plot)
     show_comparison(odds, games, output_format)
 
 
