@@ -2,10 +2,14 @@
 
 import io
 
+import numpy as np
+
 from risk_markov.base.errors import printable
+from risk_markov.base.progress import report
 from risk_markov.battle.game import Game
 from risk_markov.matrices.layout import Armies, Entry, Layout, label
 
+_LINES_AT_ONCE = 100_000
 _WIN_COLOUR = "#f4b6b0"
 _LOSS_COLOUR = "#b3cdf0"
 
@@ -62,16 +66,22 @@ def graphviz(layout: Layout, *, symbolic: bool) -> str:
 
 def matrix_market(layout: Layout) -> str:
     """The coordinate format, with a comment that names the state of each row."""
-    from scipy.io import mmwrite
-    from scipy.sparse import coo_array
-
-    comments = [f" {title(layout.game, layout.start)}", " row attackers defenders"]
-    comments += (f" {row} {a} {d}" for row, (a, d) in enumerate(layout.states(), start=1))
-    matrix = coo_array(layout.coordinates(), shape=(layout.size, layout.size)).tocsr()
-    comment = "\n".join(comments).encode("ascii", "backslashreplace").decode()
-    file = io.BytesIO()
-    mmwrite(file, matrix, comment, field="real", precision=17, symmetry="general")
-    return file.getvalue().decode()
+    # By hand, because scipy's mmwrite takes minutes over a million lines of comment.
+    chances, (rows, columns) = layout.coordinates()
+    order = np.lexsort((columns, rows))
+    distinct, which = np.unique(chances, return_inverse=True)
+    spelled = [repr(chance) for chance in distinct.tolist()]
+    file = io.StringIO()
+    file.write("%%MatrixMarket matrix coordinate real general\n")
+    file.write(f"% {title(layout.game, layout.start)}\n% row attackers defenders\n")
+    file.writelines(f"% {row} {a} {d}\n" for row, (a, d) in enumerate(layout.states(), start=1))
+    file.write(f"{layout.size} {layout.size} {len(order)}\n")
+    for start in range(0, len(order), _LINES_AT_ONCE):
+        report("Writing the matrix", start, len(order))
+        batch = order[start : start + _LINES_AT_ONCE]
+        entries = np.array([rows[batch] + 1, columns[batch] + 1, which[batch]]).tolist()
+        file.write("".join(f"{i} {j} {spelled[k]}\n" for i, j, k in zip(*entries, strict=True)))
+    return file.getvalue()
 
 
 def _latex_entry(entry: Entry, symbolic: bool) -> str:

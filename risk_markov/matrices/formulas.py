@@ -68,7 +68,7 @@ def round_formulas(rules: Rules, kinds: Sequence[Kind]) -> list[RoundFormulas]:
                 f"{kind[1]} needs dice of {most} faces, and the limit is {limits.FACES}. "
                 "Use smaller bonuses or fewer dice, or leave out --symbolic."
             )
-    formulas = []
+    formulas: list[RoundFormulas] = []
     for kind in kinds:
         report("Deriving the formulas", len(formulas), len(kinds))
         formulas.append(_derive(rules, kind))

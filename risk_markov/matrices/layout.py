@@ -119,7 +119,7 @@ class Layout:
 
     def visits(self, dtype: type) -> NDArray[Any]:
         """The chance of ever being in each state, as `float` or, in fractions, as `object`."""
-        return self._spread(self._chances.astype(dtype))[self._cells]
+        return self._spread(self._chances.astype(dtype)).take(self._cells)
 
     def expected_rounds(self, dtype: type) -> Any:
         """The mean length of the battle: no state is visited twice, and a visit is a round."""

@@ -15,14 +15,12 @@ def symbol_values(layout: Layout) -> dict[sympy.Symbol, sympy.Rational]:
 
 def sympy_matrix(layout: Layout, *, symbolic: bool) -> sympy.Matrix:
     """The transition matrix, with each round's chance as a rational or as its symbol."""
-    entries = {
-        (row, column): sympy.Symbol(symbol)
-        if symbolic and row < layout.transient
-        else sympy.Rational(chance)
-        for row, entries in enumerate(layout.rows)
-        for column, chance, symbol in entries
-    }
-    return sympy.Matrix(sympy.SparseMatrix(layout.size, layout.size, entries))
+    matrix = sympy.zeros(layout.size)  # which sympy stores sparsely
+    for row, entries in enumerate(layout.rows):
+        named = symbolic and row < layout.transient
+        for column, chance, symbol in entries:
+            matrix[row, column] = sympy.Symbol(symbol) if named else sympy.Rational(chance)
+    return matrix
 
 
 def win_polynomial(layout: Layout) -> sympy.Expr:
