@@ -11,9 +11,6 @@ TABLE_ARMIES = 5_000
 EXACT_ARMIES = 1_000
 """Armies a side for answers as fractions."""
 
-EXACT_WORK = 3 * 10**11
-"""States x outcomes of a round x bits of the common denominator, for fractions."""
-
 DICE = 5
 FACES = 20
 BONUS = 20

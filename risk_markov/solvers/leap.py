@@ -11,7 +11,9 @@ the other edge, when the side that ran short wins after all.
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -50,9 +52,8 @@ def leap(model: FixedModel, start: State, won: bool) -> Endings:
     margin = own.margin(tilt, other.lane_decay)
     if margin is not None:
         return own.endings(tilt, won, margin)
-    return add_endings(
-        [own.endings(tilt, won), other.endings(other.tilt_up_to(other.lane_decay), won)]
-    )
+    detours = [other.endings(tilt, won, lanes=lanes) for tilt, lanes in other.comebacks()]
+    return add_endings([own.endings(tilt, won), *detours])
 
 
 class _Edge:
@@ -70,11 +71,23 @@ class _Edge:
         self._through_bulk = self._rows > 0 and self._columns > 0 and self._depth > 0
 
     @cached_property
+    def _decays(self) -> dict[int, float]:
+        """For each lane, the slowest `row_decay` among the lanes that lead to it, and itself."""
+        full = self._board.full
+        lanes = range(min(full[0] - 1, self._row), -1, -1)
+        # Below the floor there is no law, since the battle is over.
+        decays = (row_decay(self._board.laws.get((lane, full[1]), ())) for lane in lanes)
+        return dict(zip(lanes, accumulate(decays, min), strict=True))
+
+    @property
     def lane_decay(self) -> float:
         """The `row_decay` of the lane in which the walk lasts longest."""
-        floor, full = self._board.floor, self._board.full
-        lanes = range(floor[0], min(full[0], self._row + 1))
-        return min((row_decay(self._board.laws[n, full[1]]) for n in lanes), default=math.inf)
+        return min(self._decays.values(), default=math.inf)
+
+    def comebacks(self) -> Iterator[tuple[Tilt, list[int]]]:
+        """The lanes in which the side that ran short may yet win, and the tilt for each."""
+        for tilt, lanes in groupby(self._decays, lambda lane: self.tilt_up_to(self._decays[lane])):
+            yield tilt, list(lanes)
 
     def tilt_up_to(self, per_column: float) -> Tilt:
         """The tilt for paths whose worth grows by exp(`per_column`) with each column gone.
@@ -107,8 +120,13 @@ class _Edge:
         width = reach.columns(int(rows)) + reach.columns(0) * math.sqrt(self._rows) / 4
         return int(rows) if rows * min(width, self._column) <= _MARGIN_CELLS else None
 
-    def endings(self, tilt: Tilt, won: bool, margin: int | None = None) -> Endings:
-        """The wins or losses that come by this edge or, given a `margin`, by either."""
+    def endings(
+        self, tilt: Tilt, won: bool, margin: int | None = None, lanes: Sequence[int] = ()
+    ) -> Endings:
+        """The wins or losses that come by this edge or, given a `margin`, by either.
+
+        Given `lanes`, only the endings in those rows.
+        """
         if self._rows > 0 and not self._through_bulk:
             return NO_ENDINGS
         if self._rows <= 0 and self._columns <= 0 and self._mirrored:
@@ -125,7 +143,10 @@ class _Edge:
             push(mass, [blocks.pop(0)])
             # Those that left by the other edge are counted there. The corner is the attacker's.
             mass[0 if self._mirrored else board.full[0] :, : board.full[1]] = 0.0
-        push(mass, blocks)
+        lowest = min(lanes, default=0)
+        push(mass, [block for block in blocks if block.rows.start >= lowest])
+        if lanes:
+            mass[:lowest] = mass[max(lanes) + 1 :] = 0.0
         return self._untilted(mass, first_column, tilt, won, front.floor)
 
     @property
@@ -169,9 +190,11 @@ class _Edge:
         if tilt != UNTILTED:
             logs += per_loss[0] * np.arange(len(logs))[:, None]
             logs += per_loss[1] * np.arange(logs.shape[1])
-        # Below the floor, trimming has eaten into the chances: better none than wrong ones.
-        faint = (weights < floor * weights.max()) & (logs < logs.max() + math.log(floor))
-        logs[faint] = -np.inf
+        if won == self._mirrored:
+            # These endings lie along the front, whose tails were trimmed. Below the floor
+            # that has eaten into their chances: better none than wrong ones.
+            faint = (weights < floor * weights.max()) & (logs < logs.max() + math.log(floor))
+            logs[faint] = -np.inf
         found = endings_from_logs(logs, corner)
         return found._replace(log_scale=found.log_scale + scale)
 
