@@ -25,14 +25,13 @@ leave_option = integer_option(
 
 
 def chance_option(command: Callback) -> Callback:
-    """`--chance`, passed as `chances`: those asked for, or else a ladder."""
+    """`--chance`, passed as `chances`: the one asked for, or else a ladder."""
     return click.option(
         "--chance",
         "chances",
-        multiple=True,
         metavar="CHANCE",
-        callback=lambda _context, _option, texts: tuple(map(parse_chance, texts)) or LADDER,
-        help="Such as 80%, 80 or 0.8. May be repeated.  [default: a ladder]",
+        callback=lambda _context, _option, text: LADDER if text is None else (parse_chance(text),),
+        help="Such as 80%, 80 or 0.8.  [default: a ladder]",
     )(command)
 
 

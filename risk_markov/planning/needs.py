@@ -126,7 +126,7 @@ def fewest_defenders(
     game: Game, attackers: int, chances: Sequence[float | Fraction]
 ) -> list[Answer]:
     """`defenders_needed`, for a game that is already checked and several chances."""
-    attackers, _ = game.check_armies(attackers, 1)
+    attackers = Route.of(game, 1).check_attackers(attackers)
     fighters = attackers - game.keep
     mean, variance = cost(game, fighters - game.min_dice + 1, to_attacker=False)
 

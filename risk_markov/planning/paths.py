@@ -47,8 +47,8 @@ def solve_path(
     the rest move on. A territory with its own rules is a pair, as in
     `[12, (8, "capital"), 3]`.
 
-    >>> solve_path(72, [22, 8, 2])
-    PathOdds(attackers=72, path=[22, 8, 2], win=0.999973, loss=2.68e-05)
+    >>> round(solve_path(72, [22, 8, 2, 2, 2, 7, 1, 1, 3, 1, 2, 3, 5, 1]).win, 10)
+    0.8105485936
     """
     return solve_route(
         Route.of(Game.of(policy, rules, keep, min_dice), defenders, leave), attackers

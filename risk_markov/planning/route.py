@@ -81,9 +81,16 @@ class Route:
 
     def check_attackers(self, attackers: object) -> int:
         """`attackers` as an int, provided that the whole path is then within the limits."""
-        attackers, _ = self.game.check_armies(attackers, self.legs[0].defenders)
+        attackers = whole_number(attackers, "attackers", 1, limits.ARMIES)
+        for armies, side in ((self.defenders, "defenders"), (attackers, "attackers")):
+            if armies > self.most_armies:
+                what = "a whole path" if len(self.legs) > 1 else "a policy that looks at the armies"
+                raise RiskError(
+                    f"{armies:,} {side} are too many: the limit for {what} is "
+                    f"{self.most_armies:,} armies a side. Use fewer armies."
+                )
+        self.game.check_armies(attackers, self.legs[0].defenders)
         if len(self.legs) > 1:
-            limits.check_armies(attackers, self.defenders, self.most_armies, "a whole path")
             self._check_work(attackers)
         return attackers
 

@@ -14,7 +14,7 @@ from risk_markov.plots import style
 from risk_markov.settings.resolve import PolicyLike, RulesLike
 
 _POINTS = 40
-_FEWEST_POINTS = 8
+_FEWEST_POINTS = 5
 _LONGEST_NAME = 24
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv"
@@ -43,7 +43,7 @@ def plot_policies(
     curves = [_curve(game, battles) for game in games]
 
     figure = style.new_figure(
-        f"The chance of conquest under each policy, up to {attackers:,} v {defenders:,}", note
+        f"Defence policies compared, up to {attackers:,} v {defenders:,}", note
     )
     x_label = "Armies a side"
     if attackers != defenders:
@@ -76,14 +76,12 @@ def plot_policies(
 
 
 def _scaled_down(attackers: int, defenders: int, least_attackers: int) -> list[tuple[int, int]]:
-    """Battles that rise to this one; in exact proportion, if enough are, so that curves are smooth."""
+    """Battles that rise to this one. Where enough are in exact proportion, only those."""
     sizes = math.gcd(attackers, defenders)
     if sizes < _FEWEST_POINTS:
         sizes = max(min(attackers, defenders), _FEWEST_POINTS)
     # Closer together at the start, where the curves bend.
-    shares = {
-        math.ceil(sizes * (point / _POINTS) ** 1.5) / sizes for point in range(1, _POINTS + 1)
-    }
+    shares = {math.ceil(sizes * (point / _POINTS) ** 2) / sizes for point in range(1, _POINTS + 1)}
     battles = {
         round(attackers * share): max(round(defenders * share), 1) for share in sorted(shares)
     }

@@ -42,7 +42,7 @@ def plot_table(
         aspect="auto",
         interpolation="nearest",
     )
-    scale = figure.colorbar(image, label="Chance of conquest", pad=0.0)
+    scale = figure.colorbar(image, label="Chance of conquest", pad=0.03)
     scale.ax.tick_params(labelsize=9)
     style.percent_ticks(scale.ax.yaxis)
     for axis in (axes.xaxis, axes.yaxis):

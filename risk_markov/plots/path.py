@@ -24,7 +24,7 @@ def plot_path(odds: PathOdds, *, note: str = "") -> Figure:
     places = range(1, len(territories) + 1)
     whole = percent(odds.win, certain=sure or odds.log10_win == -math.inf)
     figure = style.new_figure(
-        f"{odds.attackers:,} v {odds.defenders:,} along a path: all of it falls {whole} of the time",
+        f"{odds.attackers:,} v {odds.defenders:,} along a path: all is taken {whole} of the time",
         note,
         (8.0, 5.6),
     )
@@ -59,5 +59,5 @@ def plot_path(odds: PathOdds, *, note: str = "") -> Figure:
     labels = [
         percent(territories[n - 1].taken, digits, certain=sure or n not in lefts) for n in places
     ]
-    top.bar_label(bars, labels, padding=2, size=7.5 + 1.5 * digits, color=style.INK)
+    top.bar_label(bars, labels, padding=2, size=7 + 2 * digits, color=style.INK)
     return figure

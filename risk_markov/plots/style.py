@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 ATTACKER = "#D55E00"
 DEFENDER = "#0072B2"
@@ -70,7 +70,7 @@ def count_ticks(axis: Axis, most: int = 8) -> None:
 def percent_ticks(axis: Axis) -> None:
     """Mark an `axis` of chances in percent."""
     axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(lambda chance, _: f"{100 * chance:g}%")
 
 
 def add_legend(axes: Axes, handles: Sequence[Artist], labels: Sequence[str], **where: Any) -> None:
