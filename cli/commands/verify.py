@@ -1,0 +1,98 @@
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from risk_markov.base.errors import RiskError, quote
+
+from ..options import format_option, game_options, integer_option
+from ..plotting import plot_option, save_plot
+
+if TYPE_CHECKING:
+    from risk_markov.battle.game import Game
+
+INCONSISTENT = 1
+
+
+@click.command("verify", short_help="Is this simulator right? If not, why not?")
+@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+@integer_option("--attackers", help="The attackers at the start, if FILE omits them.")
+@integer_option("--defenders", help="Likewise the defenders.")
+@integer_option("--trials", help="The battles behind each rate, if FILE omits them.")
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=NAME",
+    help="Read the column NAME as ROLE, such as attackers_left, winner, count, wins, win_rate, "
+    "attack or ignore. May be repeated.",
+)
+@click.option(
+    "--alpha",
+    type=float,
+    default=0.001,
+    show_default=True,
+    metavar="CHANCE",
+    help="How often correct data may fail.",
+)
+@game_options
+@plot_option("observed beside expected")
+@format_option()
+def command(
+    file: str,
+    attackers: int | None,
+    defenders: int | None,
+    trials: int | None,
+    columns: tuple[str, ...],
+    alpha: float,
+    game: "Game",
+    plot: str | None,
+    output_format: str,
+) -> int:
+    """Test a simulator's output against the exact odds, and name its mistake.
+
+    FILE (- for standard input) is CSV, TSV, JSON, JSON Lines or a text table. It holds battles,
+    summary rows, a grid of win chances, a tally of rounds or a log of dice. The exit code is 0
+    if it fits, 1 if it does not, and 2 if it cannot be read.
+
+    \b
+    Examples:
+      risk-odds verify battles.csv
+      risk-odds verify grid.md --trials 10000 --keep 0
+      risk-odds verify out.csv --attackers 12 --defenders 9 --column winner=who
+      risk-odds roll 100 100 --json | risk-odds verify -
+    """
+    from risk_markov.verification.verifying import verify
+
+    from ..views.verify import show_verification
+
+    if file == "-" and sys.stdin is None:
+        raise RiskError("Standard input is closed. Give a file, or pipe the data in.")
+    report = verify(
+        sys.stdin.buffer if file == "-" else file,
+        attackers=attackers,
+        defenders=defenders,
+        trials=trials,
+        columns=_parse_columns(columns),
+        alpha=alpha,
+        **game.keywords,
+    )
+    if plot:
+        from risk_markov.plots import plot_verification
+
+        save_plot(plot_verification(report), plot)
+    # A reader that has left, such as `head`, must not turn a failure into a pass.
+    with suppress(BrokenPipeError):
+        show_verification(report, game, output_format)
+    return 0 if report.consistent else INCONSISTENT
+
+
+def _parse_columns(pairs: tuple[str, ...]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for pair in pairs:
+        role, _, name = pair.partition("=")
+        if not name:
+            raise RiskError(f"--column takes ROLE=NAME, such as winner=result, not {quote(pair)}.")
+        columns.setdefault(role, []).append(name)
+    return columns

@@ -1,0 +1,44 @@
+"""A simulator's results beside the exact odds."""
+
+from matplotlib.figure import Figure
+
+from risk_markov.base.errors import RiskError, quote
+from risk_markov.plots import style
+from risk_markov.verification.report import Verification, comparison, verdict
+
+_EXPECTED = "#A9C9E0"
+_LETTERS_ACROSS = 80
+
+
+def plot_verification(report: Verification) -> Figure:
+    """Observed beside expected, for the part of the data that fits worst."""
+    if not isinstance(report, Verification):
+        raise RiskError(f"plot_verification takes what verify returns, not {quote(report)}.")
+    title = verdict(report).partition(":")[0]
+    if report.explanations:
+        title += f": it fits {report.explanations[0].name}"
+    data = comparison(report)
+    if data is None:
+        return style.new_figure(title, "No result is possible, so there is nothing to draw.")
+    figure = style.new_figure(
+        f"{title} with the exact odds" if ":" not in title else title, data.title
+    )
+    axes = style.style_axes(figure.add_subplot(), data.label.capitalize(), data.unit.capitalize())
+    places = range(len(data.names))
+    bars = axes.bar(places, data.expected, color=_EXPECTED)
+    (dots,) = axes.plot(
+        places, data.observed, "D", color=style.ATTACKER, markersize=5, clip_on=False
+    )
+    crowded = (max(map(len, data.names)) + 1) * len(places) > _LETTERS_ACROSS
+    axes.set_xticks(places, data.names, rotation=90 * crowded, **style.LITERAL)
+    if data.is_share:
+        style.percent_ticks(axes.yaxis)
+    style.add_legend(
+        axes,
+        [bars[0], dots],
+        ["Expected", "Observed"],
+        ncols=2,
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+    )
+    return figure

@@ -1,0 +1,241 @@
+"""The mistakes that we know. To add one, add an entry to `MISTAKES`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from risk_markov.base.errors import RiskError
+from risk_markov.battle.game import Game
+from risk_markov.chain.model import Integers, Kind
+from risk_markov.game.dice import format_pool
+from risk_markov.game.judging import Scores, attack_scores, attacker_wins, defense_scores
+from risk_markov.game.policies import DESCRIPTIONS, POLICIES
+from risk_markov.game.rules import PRESETS, Rules
+from risk_markov.rounds.matchup import Law, Step
+from risk_markov.verification.engine import Engine, Pairs, law_of, step_of
+from risk_markov.verification.evidence import Evidence, Outcome, Seen, Tally
+
+Variant = Callable[[Game], Engine]
+"""One way to make a mistake in a simulator of a game. A RiskError means that it cannot be tried."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """It explains a file if any of its `variants` fits."""
+
+    name: str
+    advice: str
+    variants: tuple[Variant, ...]
+
+
+def _plays(game: Game, **changes: Any) -> Engine:
+    return Engine(Game.of(**{**game.keywords, **changes}))
+
+
+def _changes_rules(game: Game, **changes: Any) -> Engine:
+    return _plays(game, rules=replace(game.rules, **changes))
+
+
+def _one_face_short(game: Game) -> Engine:
+    pools = {"attack": game.rules.attack_pool, "defense": game.rules.defense_pool}
+    shorter = {side: format_pool(tuple(size - 1 for size in pool)) for side, pool in pools.items()}
+    return _changes_rules(game, **shorter)
+
+
+def _pairs_in(arrange: Callable[[Scores, Integers], Scores]) -> Variant:
+    """Pairs the scores, which come highest first, after `arrange(scores, faces as thrown)`."""
+
+    def judge(rules: Rules, attack: Integers, defense: Integers) -> NDArray[np.bool_]:
+        pairs = min(attack.shape[-1], defense.shape[-1])
+        attacking = arrange(attack_scores(rules, attack), attack)[..., :pairs]
+        defending = arrange(defense_scores(rules, defense), defense)[..., :pairs]
+        return attacker_wins(rules, attacking, defending)
+
+    return partial(Engine, judge=judge)
+
+
+def _as_thrown(scores: Scores, faces: Integers) -> Scores:
+    return np.take_along_axis(scores, np.argsort(np.argsort(-faces)), axis=-1)
+
+
+def _independent_law(engine: Engine, kind: Kind) -> Law:
+    true = engine.pairs(kind)
+    chances = {}
+    for count in {len(pairs) for pairs in true}:
+        alike = {pairs: chance for pairs, chance in true.items() if len(pairs) == count}
+        total = sum(alike.values(), Fraction())
+        for pairs in product((False, True), repeat=count):
+            chances[pairs] = total * prod(
+                sum(chance for other, chance in alike.items() if other[rank] == taken) / total
+                for rank, taken in enumerate(pairs)
+            )
+    return law_of(chances, step_of)
+
+
+_TAN = {(0, 2): Fraction("0.259"), (1, 1): Fraction("0.504"), (2, 0): Fraction("0.237")}
+"""Three dice against two in Tan (1997). The product of the true chances is 0.286, 0.506, 0.207."""
+
+
+def _tans_law(engine: Engine, kind: Kind) -> Law:
+    law = _independent_law(engine, kind)
+    return _TAN if kind == (3, 2) and engine.game.rules == Rules() and len(law) == 3 else law
+
+
+def _full_dice(cost: Callable[[Pairs, Kind], Step]) -> Variant:
+    """Throws every die. `cost(pairs, kind)` is what a side short of armies then loses."""
+
+    def law(engine: Engine, kind: Kind) -> Law:
+        rules = engine.game.rules
+        full = len(rules.attack_pool), len(rules.defense_pool)
+        return law_of(engine.pairs(full), lambda pairs: cost(pairs, kind))
+
+    return partial(Engine, round_law=law, minds_armies=False, restore=_without_debts)
+
+
+def _every_pair(pairs: Pairs, kind: Kind) -> Step:
+    lost, taken = step_of(pairs)
+    return min(lost, kind[0]), min(taken, kind[1])
+
+
+def _every_pair_but_a_wipeout_holds(pairs: Pairs, kind: Kind) -> Step:
+    lost, taken = _every_pair(pairs, kind)
+    return lost, taken - ((lost, taken) == kind)
+
+
+def _until_one_side_is_out(pairs: Pairs, kind: Kind) -> Step:
+    steps = (step_of(pairs[: rank + 1]) for rank in range(len(pairs)))
+    return next(
+        (step for step in steps if kind[0] == step[0] or kind[1] == step[1]), step_of(pairs)
+    )
+
+
+def _without_debts(evidence: Evidence) -> Evidence:
+    """A tally in which no side has lost more armies than it had to fight with."""
+    if not isinstance(evidence, Tally) or evidence.of_rounds:
+        return evidence
+    (attackers, defenders), keep = evidence.sides, evidence.game.keep
+    dice = len(evidence.game.rules.defense_pool)
+    # For each role: the value when that side is out, and the way in which it overshoots.
+    ends = {
+        "attackers_left": (keep, -1),
+        "defenders_left": (0, -1),
+        "attacker_losses": (attackers - keep, 1),
+        "defender_losses": (defenders, 1),
+    }
+    rows: dict[Outcome, Seen] = {}
+    for outcome, seen in evidence.rows.items():
+        row = dict(zip(evidence.roles, outcome, strict=True))
+        for role in row.keys() & ends:
+            end, way = ends[role]
+            row[role] = end if 0 < (row[role] - end) * way < dice else row[role]
+        if "attacker_won" in row and row.get("attackers_left") == keep:
+            row["attacker_won"] |= row.get("defenders_left") == 0
+        mended = tuple(row.values())
+        rows[mended] = seen.plus(rows.get(mended))
+    return replace(evidence, rows=rows)
+
+
+def _swaps(*, sides: bool, results: bool) -> Variant:
+    return partial(Engine, restore=lambda each: each.swapped(sides=sides, results=results))
+
+
+def _policy(name: str) -> Variant:
+    return partial(_plays, policy=name)
+
+
+def _edition(name: str) -> Variant:
+    def variant(game: Game) -> Engine:
+        try:
+            return _plays(game, rules=name)
+        except RiskError:  # a matrix cannot describe this edition's defence
+            return _plays(game, rules=name, policy="max")
+
+    return variant
+
+
+MISTAKES = (
+    Mistake(
+        "no-army-stays",
+        "Every attacking army fights, and none stays home. That is often a convention and not "
+        "a bug: if it is yours, verify with keep 0. If not, roll min(3, attackers - 1) dice and "
+        "stop at one army.",
+        (partial(_plays, keep=0),),
+    ),
+    Mistake(
+        "ties-to-attacker",
+        "The attacker wins ties. Look for >= where two dice are compared: it should be >.",
+        (partial(_changes_rules, ties="attacker"),),
+    ),
+    Mistake(
+        "unsorted-dice",
+        "The dice are paired in the order thrown. Look for a missing sort, or one whose result "
+        "is thrown away.",
+        (_pairs_in(_as_thrown),),
+    ),
+    Mistake(
+        "lowest-dice",
+        "The dice are paired from the lowest. Look for a sort that is not reversed.",
+        (_pairs_in(lambda scores, _: scores[..., ::-1]),),
+    ),
+    Mistake(
+        "five-sided-dice",
+        "The dice never show their highest face. Look for a range that leaves out its upper "
+        "end, such as randrange(1, 6) or numpy's randint(1, 6).",
+        (_one_face_short,),
+    ),
+    Mistake(
+        "dice-from-zero",
+        "The dice show 0 to 6. Look for randint(0, 6) or rand() % 7.",
+        (partial(Engine, lowest_face=0),),
+    ),
+    Mistake(
+        "independent-pairs",
+        "The pairs of a round are treated as independent, as in Tan's 1997 paper. Look for "
+        "the chances of two pairs being multiplied: sorting ties them together.",
+        (partial(Engine, round_law=_independent_law), partial(Engine, round_law=_tans_law)),
+    ),
+    Mistake(
+        "always-full-dice",
+        "Both sides throw all their dice whatever their armies. Look for a missing "
+        "min(3, attackers - 1) and min(2, defenders).",
+        (
+            _full_dice(_every_pair),
+            _full_dice(_every_pair_but_a_wipeout_holds),
+            _full_dice(_until_one_side_is_out),
+            _full_dice(lambda pairs, kind: step_of(pairs[: min(kind)])),
+        ),
+    ),
+    Mistake(
+        "sides-swapped",
+        "Attacker and defender are exchanged in the output. Check the order of the values "
+        "returned, and of the columns written.",
+        (
+            _swaps(sides=False, results=True),
+            _swaps(sides=True, results=True),
+            _swaps(sides=True, results=False),
+        ),
+    ),
+    *(
+        Mistake(
+            f"policy:{name}",
+            f"The defender rolls {DESCRIPTIONS[name]}. If so meant, verify with policy {name}.",
+            (_policy(name),),
+        )
+        for name in POLICIES
+    ),
+    *(
+        Mistake(
+            f"rules:{name}",
+            f"The dice follow the rules called {name}. If so meant, verify with those rules.",
+            (_edition(name),),
+        )
+        for name in PRESETS
+    ),
+)

@@ -1,0 +1,149 @@
+"""Rows that are counted: battles, rounds and dice. They stream, and only the counts are kept."""
+
+from collections.abc import Callable, Hashable, Sequence
+from operator import itemgetter
+from typing import TypeVar
+
+from risk_markov.base import limits
+from risk_markov.base.errors import RiskError, quote
+from risk_markov.battle.game import Game
+from risk_markov.verification.evidence import DiceLog, Outcome, Seen, Sides, Tally, Throw
+from risk_markov.verification.reading import numbers
+from risk_markov.verification.reading.layout import TRUTHS, Layout
+from risk_markov.verification.reading.roles import ENDINGS, words_of
+from risk_markov.verification.reading.table import CellError, Row
+
+MOST_DIFFERENT_ROWS = 500_000
+MOST_DIFFERENT_BATTLES = 50_000
+
+_BATCH = 20_000
+_WINNERS = {"attacker": 1, "defender": 0, "win": 1, "loss": 0, "losses": 0, "held": 0, "hold": 0}
+
+_Group = TypeVar("_Group", bound=Hashable)
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
+    """A tally for each battle or, if `of_rounds`, for each number of dice."""
+    columns = [role for role in ENDINGS if role in layout.columns]
+    roles = tuple("attacker_won" if role == "winner" else role for role in columns)
+    sides = ("attack_dice", "defense_dice") if of_rounds else ("attackers", "defenders")
+
+    def value(cells: Sequence[str], role: str) -> int:
+        if role == "winner":
+            return layout.read(cells, role, _winner)
+        return layout.read(cells, role, _truth) if "won" in role else layout.whole(cells, role)
+
+    def parse(cells: Sequence[str]) -> tuple[tuple[Game, Sides], Outcome]:
+        battle = layout.supplied(cells, sides[0]), layout.supplied(cells, sides[1])
+        return (layout.game(cells), battle), tuple([value(cells, role) for role in columns])
+
+    groups = _count(layout, parse)
+    return [Tally(game, battle, roles, rows, of_rounds) for (game, battle), rows in groups.items()]
+
+
+def read_dice(layout: Layout) -> list[DiceLog]:
+    """A log for each game."""
+
+    def optional(cells: Sequence[str], role: str) -> int | None:
+        return layout.whole(cells, role) if role in layout.columns else None
+
+    def parse(cells: Sequence[str]) -> tuple[Game, Throw]:
+        game = layout.game(cells)
+        small = max(game.rules.attack_pool + game.rules.defense_pool) < 10
+        attack, defense = (
+            _faces([cells[at] for at in layout.columns.get(side, ())], small)
+            for side in ("attack", "defense")
+        )
+        # Past the armies that allow every die, their number makes no difference.
+        attackers, defenders = (
+            None
+            if (armies := optional(cells, side)) is None
+            else min(armies, game.keep + limits.DICE)
+            for side in ("attackers", "defenders")
+        )
+        losses = optional(cells, "attacker_losses"), optional(cells, "defender_losses")
+        return game, Throw((attack, defense), losses, (attackers, defenders))
+
+    return [DiceLog(game, rows) for game, rows in _count(layout, parse).items()]
+
+
+def _count(
+    layout: Layout, parse: Callable[[Sequence[str]], tuple[_Group, _Key]]
+) -> dict[_Group, dict[_Key, Seen]]:
+    """How often each row comes, by group. Rows that are written alike are parsed once a batch."""
+    table = layout.table
+    groups: dict[_Group, dict[_Key, Seen]] = {}
+    used = itemgetter(*(at for found in layout.columns.values() for at in found))
+    times: dict[object, int] = {}
+    first: list[Row] = []
+
+    def settle() -> None:
+        for (line, cells), count in zip(first, times.values(), strict=True):
+            try:
+                group, key = parse(cells)
+                count *= _weight(layout, cells)
+            except RiskError as error:
+                raise table.error(line, error) from None
+            if count:
+                rows = groups.setdefault(group, {})
+                rows[key] = Seen(count, line).plus(rows.get(key))
+        times.clear()
+        first.clear()
+        for size, most, what in (
+            (len(groups), MOST_DIFFERENT_BATTLES, "battles"),
+            (sum(map(len, groups.values())), MOST_DIFFERENT_ROWS, "rows"),
+        ):
+            if size > most:
+                raise RiskError(f"There are over {most:,} different {what}, the limit. Use fewer.")
+
+    for row in table.rows:
+        key = used(row[1])
+        if key in times:
+            times[key] += 1
+        else:
+            times[key] = 1
+            first.append(row)
+            if len(first) >= _BATCH:
+                settle()
+    settle()
+    if not groups:
+        raise RiskError("There are no data: every count is zero.")
+    if sum(seen.times for rows in groups.values() for seen in rows.values()) > numbers.MOST_COUNT:
+        raise RiskError(f"The counts add up to over {numbers.MOST_COUNT:,}, the limit.")
+    return groups
+
+
+def _weight(layout: Layout, cells: Sequence[str]) -> int:
+    count = layout.whole(cells, "count") if "count" in layout.columns else 1
+    if count < 0:
+        raise CellError(f"a count cannot be {count:,}.")
+    return count
+
+
+def _faces(cells: Sequence[str], small: bool) -> tuple[int, ...]:
+    """A side's dice, from one column or from a column for each."""
+    filled = [cell for cell in cells if not numbers.is_blank(cell)] if len(cells) > 1 else cells
+    if cells and not filled:
+        raise CellError("a side throws no dice.")
+    return tuple(
+        [face for cell in filled for face in numbers.faces(cell, small and len(cells) < 2)]
+    )
+
+
+def _winner(cell: str) -> int:
+    words = [word for word in words_of(cell) if word not in ("win", "wins")] or words_of(cell)
+    winner = _WINNERS.get(" ".join(words))
+    if winner is None:
+        raise CellError(
+            f"{quote(cell)} is neither attacker nor defender. If 1 or true means that the "
+            "attacker won, say so with --column attacker_won=NAME."
+        )
+    return winner
+
+
+def _truth(cell: str) -> int:
+    truth = TRUTHS.get(numbers.tidy(cell))
+    if truth is None:
+        raise CellError(f"{quote(cell)} is neither true nor false, nor 1 or 0.")
+    return truth

@@ -1,0 +1,246 @@
+"""Which column plays which role, and what the caller supplies in place of a column."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from risk_markov.base import limits
+from risk_markov.base.errors import RiskError, quote, unknown, whole_number
+from risk_markov.battle.game import Game
+from risk_markov.game.policies import POLICIES
+from risk_markov.game.rules import PRESETS, Rules
+from risk_markov.verification.reading import numbers
+from risk_markov.verification.reading.roles import ENDINGS, ROLES, SETTINGS, role_of
+from risk_markov.verification.reading.table import CellError, Table
+
+TRUTHS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "win", "won", "w"], 1) | dict.fromkeys(
+    ["0", "0.0", "false", "f", "no", "n", "loss", "lost", "lose", "l"], 0
+)
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Given:
+    """What the caller says about the data."""
+
+    game: Game
+    values: Mapping[str, int]
+    """Those of attackers, defenders and trials that were supplied."""
+    columns: Mapping[str, Sequence[str]]
+
+    @staticmethod
+    def of(
+        game: Game, attackers: object, defenders: object, trials: object, columns: object
+    ) -> "Given":
+        """The arguments of `verify`, checked."""
+        values = {
+            name: whole_number(value, name, 1, most)
+            for name, value, most in (
+                ("attackers", attackers, limits.ARMIES),
+                ("defenders", defenders, limits.ARMIES),
+                ("trials", trials, numbers.MOST_COUNT),
+            )
+            if value is not None
+        }
+        if not isinstance(columns, Mapping | None):
+            raise RiskError(f"columns must map roles to headings, not {quote(columns)}.")
+        named: dict[str, list[str]] = {}
+        for role, name in (columns or {}).items():
+            spelling = str(role).strip().lower().replace("-", "_").replace("defence", "defense")
+            if spelling not in (*ROLES, "ignore"):
+                raise unknown("role", str(role), (*ROLES, "ignore"))
+            names = name if isinstance(name, list | tuple) else [name]
+            named.setdefault(spelling, []).extend(map(str, names))
+        return Given(game, values, named)
+
+    def is_known(self, heading: str) -> bool:
+        """Whether a heading has a role."""
+        named = (numbers.tidy(name) for names in self.columns.values() for name in names)
+        return numbers.tidy(heading) in named or role_of(heading) is not None
+
+
+class Layout:
+    """The roles of a table's columns, and how to read a row by them."""
+
+    def __init__(self, table: Table, given: Given) -> None:
+        self.table, self.given = table, given
+        self.columns: dict[str, list[int]] = {}
+        self.chosen = {
+            role: list(map(self._find, names)) for role, names in given.columns.items() if names
+        }
+        taken = [at for found in self.chosen.values() for at in found]
+        if len(taken) > len(set(taken)):
+            raise RiskError("A column is given two roles. Name each column once.")
+        self._sample = table.sample()
+        if not self._sample:
+            raise RiskError("There are no data: the heading has no rows under it.")
+        self._named = {
+            at: role
+            for at, heading in enumerate(table.heading)
+            if at not in taken and (role := role_of(heading))
+        }
+        for at, name in self._named.items():
+            if (role := self._settle(at, name)) and role not in self.chosen:
+                self.columns.setdefault(role, []).append(at)
+        self.columns |= {role: found for role, found in self.chosen.items() if role != "ignore"}
+        self.game_of = lru_cache(maxsize=256)(self._game_of)
+
+    def keep(self, roles: Sequence[str]) -> None:
+        """Ignore all other roles. Two columns may then share a role only if they are dice."""
+        self.columns = {role: self.columns[role] for role in roles if role in self.columns}
+        for role, found in self.columns.items():
+            if len(found) > 1 and role not in ("attack", "defense"):
+                first, second = (quote(self.table.heading[at]) for at in found[:2])
+                raise RiskError(
+                    f"Both {first} and {second} could be {role}. Choose with --column {role}=NAME."
+                )
+
+    def heading(self, role: str) -> str:
+        """What the file calls a role."""
+        return self.table.heading[self.columns[role][0]]
+
+    def read(self, cells: Sequence[str], role: str, parse: Callable[[str], _Value]) -> _Value:
+        """The cell of a role, parsed. An error names its column."""
+        try:
+            return parse(cells[self.columns[role][0]])
+        except CellError as error:
+            raise CellError(f"under {quote(self.heading(role))}, {error}") from None
+
+    def whole(self, cells: Sequence[str], role: str) -> int:
+        """A whole number in a column."""
+        semicolons = "semicolons" in self.table.format
+        return self.read(cells, role, lambda cell: numbers.whole(cell, semicolons))
+
+    def supplied(self, cells: Sequence[str], role: str, most: int = limits.ARMIES) -> int:
+        """A positive number from its column or from the caller, who must agree if both give it."""
+        given = self.given.values.get(role)
+        if role not in self.columns and given:
+            return given
+        value = self.whole(cells, role)
+        if not 1 <= value <= most:
+            raise CellError(
+                f"{quote(self.heading(role))} is {value:,}, but {role} must be from 1 to {most:,}."
+                + " If the column holds survivors, say so with --column."
+                * (value == 0 and role.endswith("ers"))
+            )
+        if given not in (None, value):
+            raise CellError(f"{role} is {value:,}, but {given:,} was given. Leave out --{role}.")
+        return value
+
+    def game(self, cells: Sequence[str]) -> Game:
+        """The game of a row: the caller's, but for what the row says."""
+        said = [(role, cells[self.columns[role][0]]) for role in SETTINGS if role in self.columns]
+        return self.game_of(tuple(said)) if said else self.given.game
+
+    def description(self) -> str:
+        """The columns that were used, and those that were not."""
+        headings = self.table.heading
+        used = {at: role for role, found in self.columns.items() for at in found}
+        names = [
+            role if numbers.tidy(headings[at]) == role else f"{quote(headings[at])} as {role}"
+            for at, role in sorted(used.items())
+        ]
+        ignored = [quote(name) for at, name in enumerate(headings) if name and at not in used]
+        more = f" and {len(ignored) - 8:,} more" * (len(ignored) > 8)
+        return f"Columns: {', '.join(names)}." + (
+            f" Ignored: {', '.join(ignored[:8])}{more}." if ignored else ""
+        )
+
+    def _find(self, name: str) -> int:
+        headings = [numbers.tidy(heading) for heading in self.table.heading]
+        if headings.count(numbers.tidy(name)) != 1:
+            known = ", ".join(map(quote, self.table.heading[:20]))
+            raise RiskError(f"There is not exactly one column {quote(name)} among {known}.")
+        return headings.index(numbers.tidy(name))
+
+    def _settle(self, at: int, name: str) -> str | None:
+        """The role of a column whose heading leaves it open, from its first cells."""
+        if not name.endswith("?"):
+            return name
+        name, cells = name[:-1], [numbers.tidy(row[at]) for row in self._sample]
+        others = {*self._named.values(), *self.chosen, *self.given.values}
+        if name in ("attack", "defense", "attack_dice", "defense_dice"):
+            return self._settle_dice(name, others)
+        if name == "count":
+            if len(cells) > 2 and cells[1:] == [str(n) for n in range(2, len(cells) + 1)]:
+                return None  # it numbers the rows
+            return None if others & {"count", "trials"} - {*self.given.values} else name
+        if name == "probability":
+            return name if others & {*ENDINGS} else "win_rate"
+        if name in ("win", "wins", "loss", "losses"):
+            return self._settle_wins(at, name, cells, others)
+        return name
+
+    def _settle_dice(self, name: str, others: set[str]) -> str:
+        side, suffix = name.split("_")[0], "_dice?" if name.endswith("dice") else "?"
+        pair = [
+            at
+            for at, role in self._named.items()
+            if role in (f"attack{suffix}", f"defense{suffix}")
+        ]
+        several = r"\[.*|\d{1,2}(\s*[ ,;|/-]\s*\d{1,2})+" + r"|\d{2,5}" * (suffix != "?")
+        cells = (numbers.tidy(row[at]).replace("(", "[") for row in self._sample for at in pair)
+        if any(re.fullmatch(several, cell) for cell in cells):
+            return side
+        if suffix != "?":
+            return name
+        armies = {"attack": "attackers", "defense": "defenders"}[side]
+        return side if armies in {*self._named.values(), *self.chosen} else armies
+
+    def _settle_wins(self, at: int, name: str, cells: list[str], others: set[str]) -> str:
+        won = name.startswith("win")
+        plural = name in ("wins", "losses")
+        if all(cell in TRUTHS for cell in cells):
+            in_words = not any(map(numbers.is_number, cells))
+            has_trials = "trials" in others or (plural and others & {"count", "count?"})
+            if in_words or not has_trials:
+                return "attacker_won" if won else "defender_won"
+        elif others & {*ENDINGS} and not others & {"trials", "count", "count?"}:
+            return "attacker_won" if won else "defender_won"  # so that the odd cell is reported
+        counts, rate = ("wins", "win_rate") if won else ("losses", "loss_rate")
+        if not all(re.fullmatch(r"\d+", cell) for cell in cells):
+            is_rate = any(re.search(r"%|^0[.,]\d*[1-9]", cell) for cell in cells)
+            return counts if plural and not is_rate else rate
+        if not plural and all(int(cell[:9]) <= 100 for cell in cells):
+            heading = self.table.heading[at]
+            raise RiskError(
+                f"The column {quote(heading)} could hold counts or percentages. Say which with "
+                f"--column {counts}=NAME or --column {rate[:-4]}percent=NAME."
+            )
+        return counts
+
+    def _game_of(self, said: tuple[tuple[str, str], ...]) -> Game:
+        keywords: dict[str, Any] = dict(self.given.game.keywords)
+        for role, cell in said:
+            if role == "policy":
+                keywords[role] = self._policy(cell)
+            else:
+                keywords[role] = _rules(cell) if role == "rules" else numbers.whole(cell)
+        return Game.of(**keywords)
+
+    def _policy(self, cell: str) -> object:
+        """Only by name: the data do not get to open other files."""
+        own, name = self.given.game.policy, numbers.tidy(cell).replace("_", "-").removesuffix(".0")
+        if cell.strip() == own.name:
+            return own
+        if name not in (*POLICIES, "1", "2"):
+            raise unknown("policy", cell, POLICIES, ", or the file given as --policy")
+        return name
+
+
+def _rules(cell: str) -> Rules:
+    if not cell.startswith("{"):
+        if (name := numbers.tidy(cell).replace("_", "-")) not in PRESETS:
+            raise unknown("rules", cell, PRESETS)
+        return PRESETS[name]
+    try:
+        fields = json.loads(cell)
+        for name in ("attack_bonus", "defense_bonus"):
+            fields[name] = [int(amount) for amount in fields.get(name, ())]
+        return Rules(**fields)
+    except (TypeError, ValueError, RecursionError, OverflowError):
+        raise CellError(f"{quote(cell)} does not describe rules.") from None

@@ -1,0 +1,143 @@
+"""Cells as numbers, with the precision to which they were printed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from risk_markov.base.errors import quote
+from risk_markov.chain.model import Floats
+from risk_markov.verification.reading.table import CellError
+
+MOST_COUNT = 10**15
+"""Of battles or rounds: floats hold every whole number up to here."""
+
+_BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none"}
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. _'’])[0-9]{3}(\1[0-9]{3})*")
+_GROUPED_DECIMAL = re.compile(
+    r"([-+]?[1-9][0-9]{0,2}([,. _'’])[0-9]{3}(?:\2[0-9]{3})*)(?!\2)[.,]([0-9]+)"
+)
+_DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])([0-9]{0,40})(?:\.([0-9]{0,400}))?(?:e([-+]?[0-9]{1,3}))?")
+_FRACTION = re.compile(r"([0-9]+)/(0*[1-9][0-9]*)")
+_FACES = re.compile(r"-?[0-9]{1,2}((\s*[,;|/+-]\s*|\s+)[0-9]{1,2})*,?")
+
+
+class Printed(NamedTuple):
+    """A figure as it was printed."""
+
+    value: float
+    places: float
+    """After the decimal point; infinite for a fraction such as 5/12."""
+    digits: float
+    """The significant ones."""
+    percent: bool = False
+    bound: str = ""
+    """The "<" or ">" before it."""
+
+
+def tidy(cell: str) -> str:
+    """A cell in lower case and plain characters, without padding or Markdown's emphasis."""
+    text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")
+    return text.strip().strip("*`").lower()
+
+
+def is_blank(cell: str) -> bool:
+    """Whether a cell says that it has no value."""
+    return tidy(cell) in _BLANKS
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell holds a number of any kind."""
+    return bool(re.fullmatch(r"[-+<>]?[.,]?[0-9][0-9.,e+/ -]*%?", tidy(cell)))
+
+
+@lru_cache(maxsize=4096)
+def whole(cell: str, commas_may_be_decimal: bool = False) -> int:
+    """A whole number: "1200", "1,200", "1 200", "1200.0" or "1.2e3"."""
+    text = tidy(cell)
+    if grouped := _GROUPED.fullmatch(text):
+        mark = grouped[1]
+        may_be_decimal = mark == "." or (mark == "," and commas_may_be_decimal)
+        if may_be_decimal and text.partition(mark)[2] == "000":
+            raise CellError(
+                f"{quote(cell)} could be {text[:-4]} or {text[:-4]}000. Write it without a "
+                "thousands separator or decimals."
+            )
+        if mark == "." and text.count(mark) == 1 and not commas_may_be_decimal:
+            raise CellError(f"{quote(cell)} is not a whole number. Leave out any thousands point.")
+        text = text.replace(mark, "")
+    text = _plain(text)
+    if not _DECIMAL.fullmatch(text) or (number := Decimal(text)) != number.to_integral_value():
+        raise CellError(f"{quote(cell)} is not a whole number.")
+    if abs(number) > MOST_COUNT:
+        raise CellError(f"{quote(cell)} is over {MOST_COUNT:,}, the limit.")
+    return int(number)
+
+
+def printed(cell: str, most: int = 100) -> Printed:
+    """A figure that should not exceed `most`, which tells a decimal comma from a thousands one."""
+    text = tidy(cell)
+    if fraction := _FRACTION.fullmatch(text):
+        value = float(Decimal(fraction[1]) / Decimal(fraction[2]))
+        if value <= MOST_COUNT:
+            return Printed(value, np.inf, np.inf)
+    bound, percent = text[:1] if text[:1] in "<>" else "", text.endswith("%")
+    text = text.removeprefix(bound).removesuffix("%").strip()
+    if most >= 1000 and (grouped := _GROUPED.fullmatch(text)) and grouped[1] != ".":
+        if grouped[1] == "," and int(text.replace(",", "")) <= most:
+            raise CellError(
+                f"the comma in {quote(cell)} could mark decimals or thousands. Write it with a "
+                "decimal point and no thousands separator."
+            )
+        text = text if grouped[1] == "," else text.replace(grouped[1], "")
+    text = _plain(text)
+    match = _DECIMAL.fullmatch(text)
+    if not match or abs(float(text)) > MOST_COUNT:
+        raise CellError(f"{quote(cell)} is not a number that can be read.")
+    before, after, exponent = match.groups("")
+    places = max(len(after) - int(exponent or 0), 0)
+    return Printed(float(text), places, len((before + after).lstrip("0")), percent, bound)
+
+
+def intervals(figures: Sequence[Printed]) -> tuple[Floats, Floats]:
+    """The least and the most that each figure of one column can have been before rounding.
+
+    Programs drop trailing zeros, so a "0.5" among figures like "0.417" is taken
+    as 0.500. The column may keep decimal places or significant digits.
+    """
+    values, places, digits = np.array([figure[:3] for figure in figures]).T
+    usual = (values != values.round()) & np.isfinite(places)
+    if usual.any():
+        usual_places, usual_digits = (
+            np.quantile(each[usual], share, method="lower")
+            for each, share in ((places, 0.25), (digits, 0.75))
+        )
+        leading = np.floor(np.log10(np.maximum(abs(values), 1e-300)))
+        # A 1 or a 100 may have been rounded up from the decade below.
+        by_digits = usual_digits - 1 - leading + (values == 10.0**leading)
+        places = np.maximum(places, np.minimum(usual_places, by_digits))
+    half = 0.5 * 10.0**-places
+    bounds = np.array([figure.bound for figure in figures])
+    return np.where(bounds == "<", 0, values - half), np.where(bounds == ">", np.inf, values + half)
+
+
+@lru_cache(maxsize=4096)
+def faces(cell: str, one_digit_each: bool) -> tuple[int, ...]:
+    """Dice: "6 4 1", "6,4,1", "[6, 4, 1]", "6-4-1" or, if no die has ten faces, "641"."""
+    text = tidy(cell).strip("[](){} ").removesuffix(".0")
+    if one_digit_each and re.fullmatch(r"[0-9]{2,5}", text):
+        return tuple(map(int, text))
+    if not _FACES.fullmatch(text):
+        raise CellError(f"{quote(cell)} is not a throw of dice. Write it like 6 4 1.")
+    return tuple(map(int, re.findall(r"^-[0-9]+|[0-9]+", text)))
+
+
+def _plain(text: str) -> str:
+    """With a decimal point, and without the thousands separators that precede decimals."""
+    if grouped := _GROUPED_DECIMAL.fullmatch(text):
+        return f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}"
+    return text.replace(",", ".")

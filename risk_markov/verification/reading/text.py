@@ -1,0 +1,156 @@
+"""Tables in text: separated by commas, semicolons, tabs or bars, or aligned with spaces."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from risk_markov.base.errors import RiskError, quote
+from risk_markov.results.phrases import counted
+from risk_markov.verification.reading.numbers import is_number, tidy
+from risk_markov.verification.reading.table import Row, Table
+
+LONGEST_LINE = 1_000_000
+"""Characters."""
+
+_SEARCHED_LINES = 60
+_FORMATS = {
+    "\t": "TSV",
+    ";": "CSV with semicolons",
+    ",": "CSV",
+    "|": "a Markdown table",
+    "  ": "aligned columns",
+    " ": "aligned columns",
+}
+_RULE = re.compile(r"[-=+:|~_\s\u2500-\u257f]*|```.*")
+_BAR = re.compile(r"[|│┃║]")
+_GAP = re.compile(r"\s{2,}|\t")
+_SUMS = {"total", "totals", "sum", "grand total", "average", "mean"}
+
+
+def text_table(blocks: Iterable[str], is_known: Callable[[str], bool]) -> Table:
+    """The table whose heading is the line, near the top, that names the most roles."""
+    lines = chain.from_iterable(_lines(blocks))
+    top = list(islice(lines, _SEARCHED_LINES))
+    at, separator, heading = _find_heading(top, is_known)
+    if separator.isspace() and separator != "\t" and all(map(is_number, heading)):
+        heading = ["", *heading]  # a grid, whose corner is blank
+    table = Table(_FORMATS[separator], heading, iter(()))
+    if titles := sum(not _RULE.fullmatch(line) for line in top[:at]):
+        table.notes.append(f"Skipped {counted(titles, 'line')} above the heading.")
+    rows = _split(chain(top[at + 1 :], lines), separator, len(heading), at + 1)
+    table.rows = _data_rows(rows, table, separator)
+    return table
+
+
+def is_grid_heading(cells: Sequence[str]) -> bool:
+    """Whether these are a corner and then numbers of armies."""
+    armies = [tidy(cell).removesuffix(".0") for cell in cells[1:] if cell.strip()]
+    return bool(armies) and not is_number(cells[0]) and all(map(str.isdecimal, armies))
+
+
+def _lines(blocks: Iterable[str]) -> Iterator[list[str]]:
+    rest = ""
+    for block in blocks:
+        *lines, rest = (rest + block).split("\n")
+        if len(rest) > LONGEST_LINE:
+            raise RiskError(f"A line is over {LONGEST_LINE:,} characters, the limit.")
+        yield lines
+    yield [rest]
+
+
+def _find_heading(top: list[str], is_known: Callable[[str], bool]) -> tuple[int, str, list[str]]:
+    candidates = []
+    for at, line in enumerate(top):
+        if _RULE.fullmatch(line):
+            continue
+        below = next((each for each in top[at + 1 :] if not _RULE.fullmatch(each)), "")
+        splits = {separator: _cells(line, separator) for separator in _FORMATS}
+        for separator, cells in splits.items():
+            filled = [cell for cell in cells if cell.strip()]
+            under = _cells(below, " " if separator == "  " else separator)
+            blank_corner = separator in ("  ", " ") and len(under) == len(cells) + 1
+            if is_grid_heading(["", *cells] if blank_corner else cells):
+                # "Trials,1000" above a table looks like a grid with one column.
+                score = 1.5 if len(filled) > 2 else 0.5 * (len(under) > 1)
+            else:
+                score = 0 if any(map(is_number, cells)) else sum(map(is_known, cells))
+            fits = len(cells) in (len(under), len(_cells(below, separator))) or blank_corner
+            if score and (fits or separator != " "):
+                rank = score + 2 * fits, len(filled) > 1
+                candidates.append((rank, at, separator, cells))
+        is_data = any(len(cells) > 2 and all(map(is_number, cells)) for cells in splits.values())
+        if is_data and not any(each[1] == at for each in candidates):
+            break
+    if not candidates:
+        first = next((line for line in top if not _RULE.fullmatch(line)), None)
+        if first is None:
+            raise RiskError("There are no data: the input is empty.")
+        raise RiskError(
+            f"No heading that we know was found; the first line is {quote(first)}. Start with "
+            "one like attackers,defenders,attackers_left,defenders_left, or name your columns "
+            "with --column ROLE=NAME."
+        )
+    _, at, separator, cells = max(candidates, key=lambda each: each[0])
+    return at, separator, [cell.strip() for cell in cells]
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == "|":
+        cells = _BAR.split(line.strip())
+        return cells[not cells[0] : len(cells) - (not cells[-1])]
+    if separator == "  ":
+        return _GAP.split(line.strip())
+    if separator == " ":
+        return line.replace(" %", "%").split()
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _split(lines: Iterator[str], separator: str, width: int, above: int) -> Iterator[Row]:
+    if separator in ("|", "  ", " "):
+        for line, text in enumerate(lines, start=above + 1):
+            cells = _cells(text, "|" if separator == "|" else "  ")
+            yield line, cells if len(cells) == width or separator == "|" else _cells(text, " ")
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield above + reader.line_num, cells
+    except csv.Error as error:
+        line = above + reader.line_num
+        raise RiskError(f"Line {line} is not valid CSV ({error}). Check its quotes.") from None
+
+
+def _data_rows(rows: Iterator[Row], table: Table, separator: str) -> Iterator[Row]:
+    """Without blank lines, rules, comments, totals and repeats of the heading."""
+    width, heading = len(table.heading), [cell for cell in table.heading if cell]
+    named = max((at + 1 for at, cell in enumerate(table.heading) if cell), default=0)
+    for row in rows:
+        line, cells = row
+        if len(cells) == width and cells[0].isdigit():
+            yield row
+            continue
+        filled = [text for cell in cells if (text := cell.strip())]
+        if _RULE.fullmatch("".join(filled)) or filled == heading or _is_comment(filled, width):
+            continue
+        if tidy(filled[0]).rstrip(":") in _SUMS:
+            table.notes[4:] = []  # however many there are, the report stays short
+            table.notes.append(f"Skipped line {line}, {quote(filled[0])}.")
+        elif len(cells) < named or any(cell.strip() for cell in cells[width:]):
+            commas = " A comma inside a number needs quotes around the number."
+            raise table.error(
+                line,
+                f"it has {counted(len(cells), 'cell')}, but the heading has {width}. Mend or "
+                "remove it." + commas * (separator == "," and len(cells) > width),
+            )
+        else:
+            yield line, [*cells, *[""] * (width - len(cells))][:width]
+
+
+def _is_comment(filled: list[str], width: int) -> bool:
+    """A "#" also starts a spreadsheet's "#N/A" and a row numbered "#1"."""
+    first = filled[0]
+    return first.startswith(("# ", "//", "##")) or (first[0] == "#" and len(filled) < width)

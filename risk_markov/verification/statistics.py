@@ -1,0 +1,143 @@
+"""The tests. Each gives the natural logarithm of a p-value, so that the worst can be ranked.
+
+- A count of successes gets the exact binomial test.
+- A total gets Chernoff's bound, which holds for every sample size and distribution.
+- A histogram gets the G test, on cells pooled until the chi-squared tail is accurate.
+"""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betainc, chdtrc, log_ndtr, ndtri, xlog1py
+
+from risk_markov.chain.model import Floats, Integers
+
+LEAST_EXPECTED = 10
+"""In a cell of the G test."""
+
+POWER = 0.9
+"""An error counts as caught if it is caught this often."""
+
+_CHANCE_ERROR = 1e-14
+"""What is left of 1 after a chance close to it is only known to this."""
+
+_EXACT_COUNT = 10_000
+_TILTS = 2.0 ** np.arange(-48, 5.1, 0.5)
+"""The steps are fine enough to come within 3% of the best exponent."""
+_POOLED_TILTS = _TILTS[_TILTS >= 2.0**-18]
+
+
+def divergence(observed: ArrayLike, expected: ArrayLike) -> Floats:
+    """o log(o / e) - o + e, in a form that keeps its digits at counts of 10^15."""
+    excess = np.subtract(observed, expected, dtype=np.float64)
+    with np.errstate(all="ignore"):
+        # A count far below its mean must not round to the logarithm of zero.
+        ratio = np.maximum(np.where(excess == 0, 0.0, excess / expected), -1 + 2.0**-53)
+        return np.maximum(xlog1py(np.asarray(observed, dtype=np.float64), ratio) - excess, 0.0)
+
+
+def binomial_deviance(count: Floats, trials: Floats, chance: Floats) -> Floats:
+    """How much less likely `count` is under `chance` than under its own rate, as a logarithm."""
+    return divergence(count, trials * chance) + divergence(trials - count, trials * (1 - chance))
+
+
+def binomial_test(
+    fewest: ArrayLike, most: ArrayLike, trials: ArrayLike, chance: ArrayLike
+) -> Floats:
+    """Two-sided, for counts known to lie from `fewest` to `most`."""
+    low, high, n, p = np.broadcast_arrays(*np.atleast_1d(fewest, most, trials, chance))
+    above = low > n * p
+    count, p = np.where(above, low, n - high).astype(np.float64), np.where(above, p, 1.0 - p)
+    p = np.minimum(p + _CHANCE_ERROR, 1.0)
+    # Zubkov and Serov's bound is off by under one count, and never underflows.
+    beyond = binomial_deviance(np.maximum(count - 1, n * p), n, p)
+    tail = log_ndtr(-np.sqrt(2 * beyond))
+    few = (count > 0) & (np.minimum(count, n - count) < _EXACT_COUNT)
+    exact = betainc(count[few], (n - count + 1)[few], p[few])
+    tail[few] = np.where(
+        exact > 1e-300, np.log(np.maximum(exact, 1e-300)), tail[few].clip(max=-690)
+    )
+    return np.where(count > n * p, np.minimum(tail + math.log(2), 0.0), 0.0)
+
+
+def mean_test(values: Floats, chances: Floats, size: float, low: float, high: float) -> float:
+    """Two-sided, for a mean of `size` draws that is known to lie from `low` to `high`."""
+    mean = float(values @ chances)
+    excess = min(max(mean, low), high) - mean
+    if abs(excess) <= 1e-12 * abs(mean):
+        return 0.0
+    deviations = (values - mean) * math.copysign(1, excess)
+    spread = math.sqrt(size * float(deviations**2 @ chances))
+    tilts = _TILTS[_TILTS * max(spread, 1) >= 0.5]
+    return _chernoff(size * _cumulants(deviations, chances, tilts), tilts, size * abs(excess))
+
+
+@dataclass
+class Total:
+    """A sum over draws from many different distributions, to be tested as one."""
+
+    size: int = 0
+    expected: float = 0.0
+    low: float = 0.0
+    high: float = 0.0
+    _sums: Floats = field(default_factory=lambda: np.zeros((2, len(_POOLED_TILTS))))
+
+    def add(self, values: Floats, chances: Floats, size: int, low: float, high: float) -> None:
+        """Include `size` draws from one distribution, whose sum lay from `low` to `high`."""
+        mean = float(values @ chances)
+        self.size += size
+        self.expected += size * mean
+        self.low += low
+        self.high += high
+        for sums, sign in zip(self._sums, (1, -1), strict=True):
+            sums += size * _cumulants(sign * (values - mean), chances, _POOLED_TILTS)
+
+    def test(self) -> float:
+        """Two-sided."""
+        excess = min(max(self.expected, self.low), self.high) - self.expected
+        return _chernoff(self._sums[int(excess < 0)], _POOLED_TILTS, abs(excess))
+
+
+def pooled_cells(expected: Floats, least: float = LEAST_EXPECTED) -> Integers:
+    """Where each run of neighbouring cells starts, such that every run expects `least`."""
+    starts, held = [0], 0.0
+    for cell, count in enumerate(expected.tolist(), start=1):
+        held += count
+        if held >= least:
+            starts.append(cell)
+            held = 0.0
+    return np.array(starts[:-1] or [0])
+
+
+def g_test(observed: Floats, expected: Floats) -> float:
+    """For cells that each expect at least `LEAST_EXPECTED`, with Williams's correction."""
+    freedom = len(expected) - 1
+    correction = 1 + float((1 / expected).sum() - 1 / expected.sum()) / (6 * freedom)
+    g = 2 * float(divergence(observed, expected).sum()) / correction
+    tail = float(chdtrc(freedom, g))
+    return math.log(tail) if tail > 0 else (freedom - g + freedom * math.log(g / freedom)) / 2
+
+
+def missable(trials: float, level: float) -> float:
+    """An error in a chance that `binomial_test` catches with `POWER`, whatever the chance."""
+    scores = float(ndtri(POWER) - ndtri(level / 2))
+    return scores / (2 * math.sqrt(trials)) + 1 / trials
+
+
+def missable_in_total(trials: float, level: float) -> float:
+    """As `missable`, for the same error in many chances that are tested as a `Total`."""
+    scores = float(ndtri(POWER)) + math.sqrt(-2 * math.log(level / 2) / 0.97)
+    return scores / (2 * math.sqrt(trials))
+
+
+def _cumulants(deviations: Floats, chances: Floats, tilts: Floats) -> Floats:
+    """log E exp(tilt x deviation), for each tilt."""
+    held = chances > 0
+    with np.errstate(over="ignore"):
+        return np.log1p(np.expm1(np.outer(tilts, deviations[held])) @ chances[held])
+
+
+def _chernoff(cumulants: Floats, tilts: Floats, excess: float) -> float:
+    return min(float((cumulants - tilts * excess).min()) + math.log(2), 0.0)

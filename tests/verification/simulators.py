@@ -1,0 +1,140 @@
+"""Simulators with and without the known mistakes, and the files that they write.
+
+They throw real dice and import nothing from the library.
+"""
+
+from collections import Counter
+
+import numpy as np
+
+MISTAKES = (
+    "no-army-stays",
+    "ties-to-attacker",
+    "unsorted-dice",
+    "lowest-dice",
+    "five-sided-dice",
+    "dice-from-zero",
+    "independent-pairs",
+    "always-full-dice",
+    "sides-swapped",
+    "policy:ger",
+    "rules:bunker",
+)
+SMALL_BATTLES = ((2, 1), (3, 2), (4, 3), (6, 4), (12, 9))
+
+
+def throw(rng, rounds, attack_dice, defense_dice, mistake=None):
+    """The attacker's dice as thrown, the defender's, and each side's losses, for many rounds."""
+    low, high = int(mistake != "dice-from-zero"), 6 if mistake == "five-sided-dice" else 7
+    thrown = [rng.integers(low, high, (rounds, dice)) for dice in (attack_dice, defense_dice)]
+    attack, defense = (
+        dice.copy() if mistake == "unsorted-dice" else np.sort(dice) for dice in thrown
+    )
+    if mistake not in ("unsorted-dice", "lowest-dice"):
+        attack, defense = attack[:, ::-1], defense[:, ::-1]
+    if mistake == "rules:bunker":
+        defense[:, 0] = np.minimum(defense[:, 0] + 1, 6)
+    pairs = min(attack_dice, defense_dice)
+    taken = attack[:, :pairs] + (mistake == "ties-to-attacker") > defense[:, :pairs]
+    lost = ~taken
+    if pairs == 2 and mistake == "independent-pairs":
+        again = [np.sort(rng.integers(1, 7, each.shape))[:, -2] for each in thrown]
+        taken[:, 1] = again[0] > again[1]
+        lost = ~taken
+    if pairs == 2 and mistake == "policy:ger":
+        one = attack[:, 1] >= 4
+        taken[one, 0] = attack[one, 0] > thrown[1][one, 0]
+        lost = ~taken
+        taken[one, 1] = lost[one, 1] = False
+    return *thrown, lost.sum(axis=1), taken.sum(axis=1)
+
+
+def fight(rng, attackers, defenders, trials, mistake=None):
+    """The attackers and the defenders left, in each of `trials` battles."""
+    keep = int(mistake != "no-army-stays")
+    attacking, defending = np.full(trials, attackers), np.full(trials, defenders)
+    while (going := (attacking > keep) & (defending > 0)).any():
+        kinds = np.minimum(attacking - keep, 3) * 10 + np.minimum(defending, 2)
+        kinds = going * (32 if mistake == "always-full-dice" else kinds)
+        for kind in np.unique(kinds[going]).tolist():
+            (members,) = np.nonzero(kinds == kind)
+            *_, lost, taken = throw(rng, len(members), *divmod(kind, 10), mistake)
+            attacking[members] -= lost
+            defending[members] -= taken
+    return (defending, attacking) if mistake == "sides-swapped" else (attacking, defending)
+
+
+def as_csv(heading, rows):
+    return "\n".join([heading, *(",".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def battles_file(rng, trials, mistake=None, battles=((12, 9),)):
+    rows = [
+        (*battle, *left)
+        for battle in battles
+        for left in np.transpose(fight(rng, *battle, trials, mistake)).tolist()
+    ]
+    return as_csv("attackers,defenders,attackers_left,defenders_left", rows)
+
+
+def winners(rng, battle, trials, mistake):
+    attacking, defending = fight(rng, *battle, trials, mistake)
+    won = defending <= 0 if mistake != "sides-swapped" else attacking > 0
+    return won, attacking, defending
+
+
+def summary_file(rng, trials, mistake=None, battles=SMALL_BATTLES):
+    rows = []
+    for battle in battles:
+        won, attacking, defending = winners(rng, battle, trials, mistake)
+        moments = [
+            f"{figure:.2f}" if len(left) > 1 else ""
+            for left in (attacking[won], defending[~won])
+            for figure in ((left.mean(), left.std(ddof=1)) if len(left) > 1 else (0, 0))
+        ]
+        rows.append((*battle, trials, f"{won.mean():.1%}", *moments))
+    moments = "attackers_left_if_win", "defenders_left_if_loss"
+    names = ",".join(f"{name}_{moment}" for name in moments for moment in ("mean", "std"))
+    return as_csv(f"attackers,defenders,trials,win_percent,{names}", rows)
+
+
+def grid_file(rng, trials, mistake=None):
+    rows = [
+        (a, *(f"{winners(rng, (a, d), trials, mistake)[0].mean():.3f}" for d in range(1, 5)))
+        for a in range(2, 7)
+    ]
+    return as_csv("attackers\\defenders,1,2,3,4", rows)
+
+
+def rounds_file(rng, trials, mistake=None):
+    rows = []
+    for dice in ((3, 2), (2, 2), (3, 1), (1, 2)):
+        losses = np.transpose(throw(rng, trials, *dice, mistake)[2:]).tolist()
+        step = -1 if mistake == "sides-swapped" else 1
+        rows += [(*dice, *each[::step], n) for each, n in Counter(map(tuple, losses)).items()]
+    return as_csv("attack_dice,defense_dice,attacker_losses,defender_losses,count", rows)
+
+
+def dice_file(rng, trials, mistake=None):
+    rows = []
+    for dice in ((3, 2), (2, 1)):
+        columns = (each.tolist() for each in throw(rng, trials // 2, *dice, mistake))
+        for attack, defense, *losses in zip(*columns, strict=True):
+            faces = (" ".join(map(str, each)) for each in (attack, defense))
+            rows.append((*faces, *losses[:: -1 if mistake == "sides-swapped" else 1]))
+    return as_csv("attack,defense,attacker_losses,defender_losses", rows)
+
+
+SHAPES = {
+    "battles": battles_file,
+    "summary": summary_file,
+    "grid": grid_file,
+    "rounds": rounds_file,
+    "dice": dice_file,
+}
+
+INVISIBLE = {
+    "rounds": {"no-army-stays", "always-full-dice"},
+    "dice": {"no-army-stays", "always-full-dice", "independent-pairs", "policy:ger"},
+}
+"""Mistakes that leave no trace in a shape, or that its simulator cannot make."""
