@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @leave_option
 @click.option("--distribution", is_flag=True, help="Show the chance of every ending.")
 @click.option("--exact", is_flag=True, help="Give the answer as fractions.")
-@plot_option("the endings, or a path")
+@plot_option("the endings or the path")
 @format_option()
 def command(
     armies: tuple[str, ...],
