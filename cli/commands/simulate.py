@@ -45,7 +45,7 @@ def command(
     games = [Game.of(policy, rules, keep, min_dice) for policy in policies or ("max",)]
     runs = [Trials(game, *battle, trials, used) for game in games]
     if output_format == "csv":
-        print_battles(runs, tell_seed=seed is None)
+        print_battles(runs, with_seed=seed is None)
         return
 
     from risk_markov.play.simulating import summarise

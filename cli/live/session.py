@@ -21,7 +21,7 @@ def roll(
     seeds = iter(fresh_seed, None) if seed is None else count(check_seed(seed))
     battles = [Battle(game, armies, next(seeds))] if armies else _at_the_table(game, seeds)
     if output_format != "text":
-        print_log(battles, output_format, tell_seeds=seed is None or not armies)
+        print_log(battles, output_format, with_seeds=seed is None or not armies)
         return
 
     from ..views.roll import print_ending, print_opening, print_rounds
@@ -36,7 +36,7 @@ def roll(
             leaving = Watch(screen, battle, speed, at_table=not armies).run()
         else:
             print_rounds(battle)
-        print_ending(battle, leaving.value if leaving else "")
+        print_ending(screen, battle, leaving.value if leaving else "")
         sys.stdout.flush()
         if leaving is Leaving.QUIT:
             return

@@ -12,19 +12,23 @@ from risk_markov.play.replaying import Round
 from risk_markov.results.phrases import counted, percent
 
 from ..live.battle import Battle
+from ..progress import clear_progress
 from .game import assumptions
 from .roll_dice import loser
 from .roll_log import spaced
 from .screen import ATTACKER, DEFENDER, Screen
 
 _LUCK = (
-    (0.05, "Very lucky for the defender"),
-    (0.25, "Lucky for the defender"),
-    (0.75, "Ordinary luck"),
-    (0.95, "Lucky for the attacker"),
-    (2.00, "Very lucky for the attacker"),
+    (0.05, "was very unlucky"),
+    (0.25, "was unlucky"),
+    (0.75, "had ordinary luck"),
+    (0.95, "was lucky"),
+    (2.00, "was very lucky"),
 )
-"""The words for a result whose rank, for the attacker, is below each bound."""
+"""What to say of an attacker whose result ranks below each bound."""
+
+_LAYOUTS = (0, 1, 2, 3, 5, 6), (0, 1, 2, 4, 5, 6), (0, 1, 2, 5, 6), (0, 1, 2, 5)
+"""The columns of a `RoundTable` to show, for ever narrower terminals."""
 
 
 class RoundTable:
@@ -39,16 +43,19 @@ class RoundTable:
             "Round": len(f"{sum(battle.start):,}"),
             "Attack": len(spaced(rules.attack_pool)),
             "Defense": len(spaced(rules.defense_pool)),
-            "Who loses each pair": pairs * (len("attacker (<), ") + 2 * digits) - 2,
+            "Pairs": pairs * (len("<: attacker -1, ") + 2 * digits) - 2,
+            "Losses": len("-1 v -1"),
             "Armies": len(_versus(*battle.start)),
             "Conquest": 0,
         }
-        widths = [max(len(name), size) for name, size in longest.items()]
-        columns = [f"{{{at}:{'><<<>>'[at]}{size}}}" for at, size in enumerate(widths)]
-        for spared in (3, 5):  # in a narrow terminal, where the panel says as much
-            if len("  ".join(filter(None, columns)).format(*longest)) >= width:
-                columns[spared] = ""
-        self._format = "  ".join(filter(None, columns)).format
+        columns = [
+            f"{{{place}:{'><<<>>>'[place]}{max(len(name), size)}}}"
+            for place, (name, size) in enumerate(longest.items())
+        ]
+        for layout in _LAYOUTS:
+            self._format = "  ".join(columns[place] for place in layout).format
+            if len(self._format(*longest)) < width:
+                break
         self.heading = Text(self._format(*longest), "bold")
 
     def line(self, fought: Round) -> str:
@@ -56,13 +63,14 @@ class RoundTable:
         battle = self._battle
         verdicts = ", ".join(map(_verdict, fought.pairs))
         if len(fought.defense) < dice_allowed(battle.game.rules, fought):
-            verdicts += f"; chose {counted(len(fought.defense), 'die', 'dice')}"
+            verdicts += f", chose {counted(len(fought.defense), 'die', 'dice')}"
         chance = battle.forecast.quick_chance(fought.attackers, fought.defenders)
         return self._format(
             f"{fought.round:,}",
             spaced(fought.attack),
             spaced(fought.defense),
             verdicts,
+            f"{-fought.attacker_losses:2} v {-fought.defender_losses:2}",
             _versus(fought.attackers, fought.defenders),
             "" if chance is None else percent(chance, certain=battle.is_over),
         ).rstrip()
@@ -70,8 +78,8 @@ class RoundTable:
     def styled(self, fought: Round) -> Text:
         """`line`, in colour."""
         text = Text(self.line(fought))
-        text.highlight_words(["attacker"], ATTACKER)
-        text.highlight_words(["defender"], DEFENDER)
+        text.highlight_words(["attacker -1"], ATTACKER)
+        text.highlight_words(["defender -1"], DEFENDER)
         return text
 
 
@@ -102,21 +110,25 @@ def print_rounds(battle: Battle) -> None:
         sys.stdout.flush()
 
 
-def print_ending(battle: Battle, leaving: str) -> None:
+def print_ending(screen: Screen, battle: Battle, leaving: str) -> None:
     """Who won, with what and how luckily; or, after the words `leaving`, how things stand."""
     attackers, defenders = battle.armies
-    if not battle.is_over:
-        verdict, style = leaving, ""
+    if leaving:
+        verdict = leaving, "bold"
+    elif defenders:
+        verdict = "The defender holds", f"bold {DEFENDER}"
+    else:
+        verdict = "The attacker conquers", f"bold {ATTACKER}"
+    rounds = counted(battle.latest.round if battle.latest else 0, "round")
+    left = f"{counted(attackers, 'attacker')} and {counted(defenders, 'defender')}"
+    screen.line()
+    screen.say(verdict, f" after {rounds}: ", (left, "bold"), " left.")
+    if leaving:
         chance = percent(battle.forecast.chance(attackers, defenders))
         remark = f"From here the attacker would conquer {chance} of the time."
     else:
-        verdict = "The defender holds" if defenders else "The attacker conquers"
-        style, remark = DEFENDER if defenders else ATTACKER, _luck(battle)
-    rounds = counted(battle.latest.round if battle.latest else 0, "round")
-    left = f"{counted(attackers, 'attacker')} and {counted(defenders, 'defender')}"
-    screen = Screen()
-    screen.line()
-    screen.say((verdict, f"bold {style}"), f" after {rounds}: ", (left, "bold"), " left.")
+        remark = _luck(battle)
+    clear_progress()  # against the best defence, the luck of a large battle takes a while
     screen.say(remark)
     screen.print(f"Replay it: {_command_line(battle)}", style="dim", soft_wrap=True)
 
@@ -125,7 +137,7 @@ def _luck(battle: Battle) -> str:
     rank = battle.forecast.rank(*battle.armies)
     words = next(words for bound, words in _LUCK if rank < bound)
     percentile = percent(rank, 1).removesuffix("%")
-    return f"{words}: percentile {percentile} of the attacker's results."
+    return f"The attacker {words}: this result is at percentile {percentile}."
 
 
 def _command_line(battle: Battle) -> str:
@@ -158,7 +170,7 @@ def _rules_flags(rules: Rules) -> list[str]:
 def _verdict(pair: Pair) -> str:
     sign = ">" if pair.attacker_wins else "<"
     reason = "tie" if pair.attack == pair.defense else f"{pair.attack}{sign}{pair.defense}"
-    return f"{loser(pair)} ({reason})"
+    return f"{reason}: {loser(pair)} -1"
 
 
 def _versus(attackers: int, defenders: int) -> str:

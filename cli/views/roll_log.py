@@ -23,9 +23,9 @@ FIELDS = (
 )
 
 
-def print_log(battles: Iterable[Battle], output_format: str, *, tell_seeds: bool) -> None:
+def print_log(battles: Iterable[Battle], output_format: str, *, with_seeds: bool) -> None:
     """A line a round, and nothing else on standard output."""
-    records = map(attrgetter(*FIELDS), _flushed_rounds(battles, tell_seeds))
+    records = map(attrgetter(*FIELDS), _flushed_rounds(battles, with_seeds))
     if output_format == "csv":
         rows = ((number, spaced(a), spaced(d), *rest) for number, a, d, *rest in records)
         print_csv(FIELDS, rows)
@@ -45,10 +45,10 @@ def tell_seed(seed: int | None) -> None:
     click.echo(f"Seed: {seed}", err=True)
 
 
-def _flushed_rounds(battles: Iterable[Battle], tell_seeds: bool) -> Iterator[Round]:
+def _flushed_rounds(battles: Iterable[Battle], with_seeds: bool) -> Iterator[Round]:
     for battle in battles:
         clear_progress()
-        if tell_seeds:
+        if with_seeds:
             tell_seed(battle.seed)
         for each in battle:
             yield each

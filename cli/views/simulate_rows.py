@@ -9,17 +9,17 @@ from functools import cache, partial
 from risk_markov.play.fighting import Trials
 
 from ..progress import clear_progress
-from . import roll_log
 from .formats import print_csv
+from .roll_log import tell_seed
 
 _COLUMNS = ("attackers", "defenders", "attackers_left", "defenders_left")
 
 
-def print_battles(runs: Sequence[Trials], *, tell_seed: bool) -> None:
+def print_battles(runs: Sequence[Trials], *, with_seed: bool) -> None:
     """Write each chunk of battles as it is fought. Several runs get a column for the policy."""
     several = len(runs) > 1
-    if tell_seed:
-        roll_log.tell_seed(runs[0].seed)
+    if with_seed:
+        tell_seed(runs[0].seed)
     print_csv([*_COLUMNS, *["policy"] * several], ())
     for run in runs:
         # Millions of battles share a few endings, so each row is formatted once.
