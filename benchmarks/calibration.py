@@ -19,6 +19,12 @@ from tests.verification import simulators
 
 ALPHAS = (0.05, 0.01, 0.001)
 TRIALS = 1_000
+FAULTY = (
+    *((mistake, TRIALS) for mistake in simulators.MISTAKES),
+    # These two move the odds least.
+    ("five-sided-dice", 20 * TRIALS),
+    ("dice-from-zero", 20 * TRIALS),
+)
 
 
 @cache
@@ -73,20 +79,20 @@ def false_alarms(files):
 
 
 def detections(files):
-    print_row("mistake", *simulators.SHAPES)
-    print_row(*["---"] * (1 + len(simulators.SHAPES)))
-    for seed, mistake in enumerate(simulators.MISTAKES):
-        rates = partial(detection, np.random.default_rng([seed, 1]), mistake, files)
-        print_row(f"`{mistake}`", *map(rates, simulators.SHAPES))
+    print_row("mistake", "trials", *simulators.SHAPES)
+    print_row(*["---"] * (2 + len(simulators.SHAPES)))
+    for seed, (mistake, trials) in enumerate(FAULTY):
+        rates = partial(detection, np.random.default_rng([seed, 1]), mistake, trials, files)
+        print_row(f"`{mistake}`", f"{trials:,}", *map(rates, simulators.SHAPES))
 
 
-def detection(rng, mistake, files, shape):
+def detection(rng, mistake, trials, files, shape):
     """Of `files`: the percentages that failed, that named the mistake, and that put it first."""
     if mistake in simulators.INVISIBLE.get(shape, ()):
         return "-"
     counts = np.zeros(3)
     for _ in range(files):
-        report = verify(shape, simulators.SHAPES[shape](rng, TRIALS, mistake), TRIALS)
+        report = verify(shape, simulators.SHAPES[shape](rng, trials, mistake), trials)
         names = [each.name for each in report.explanations]
         counts += not report.consistent, mistake in names, [mistake] == names[:1]
     return " / ".join(f"{100 * count / files:.0f}" for count in counts)
@@ -95,7 +101,7 @@ def detection(rng, mistake, files, shape):
 def main(honest=2_000, faulty=100):
     print(f"False alarms, in {honest:,} honest files a row:\n")
     false_alarms(honest)
-    print(f"\nPercent caught / named / named first, in {faulty:,} files of {TRIALS:,} trials:\n")
+    print(f"\nPercent caught / named / named first, in {faulty:,} files a cell:\n")
     detections(faulty)
 
 

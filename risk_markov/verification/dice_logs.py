@@ -4,119 +4,144 @@ Only what sorting leaves alone is tested, so the dice may be logged in any order
 How many dice a side throws is its own choice, as long as it has the armies.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
+from risk_markov.chain.model import Integers
 from risk_markov.game.dice import Pool, Roll, format_pool
 from risk_markov.game.judging import judge_throws
+from risk_markov.game.rules import Rules
 from risk_markov.results.phrases import counted
 from risk_markov.rounds.matchup import matchup
 from risk_markov.rounds.throws import sorted_throws
 from risk_markov.verification import statistics
 from risk_markov.verification.audit import Audit
 from risk_markov.verification.engine import Engine
-from risk_markov.verification.evidence import DiceLog, Seen, Throw
+from risk_markov.verification.evidence import DiceLog, Seen, Throws
 from risk_markov.verification.histograms import Histogram
 from risk_markov.verification.report import Finding
 
 _SIDES = ("attacker", "defender")
 
+_Fault = tuple[NDArray[np.bool_], Callable[[int], str]]
+"""Which rounds are impossible in one way, and the words for one of them."""
+
 
 def check_dice(audit: Audit, log: DiceLog, engine: Engine) -> None:
-    """Find the impossible rounds, and test the dice of the rest."""
+    """Find the impossible rounds, and test the dice of those that can be thrown."""
     rules = engine.game.rules
     pools = rules.attack_pool, rules.defense_pool
-    legal: defaultdict[tuple[int, ...], dict[Throw, Seen]] = defaultdict(dict)
-    for throw, seen in log.rows.items():
-        if reason := _why_illegal(throw, pools, engine):
-            audit.add_impossible(seen, reason)
-        else:
-            legal[tuple(map(len, throw.faces))][throw] = seen
-
-    for dice, rows in legal.items():
-        if all(dice):
-            _judge_again(audit, rows, engine)
-    for side, pool in enumerate(pools):
-        rolls: defaultdict[int, dict[Roll, Seen]] = defaultdict(dict)
-        for dice, rows in legal.items():
-            for throw, seen in rows.items() if dice[side] else ():
-                roll = _roll(throw.faces[side])
-                rolls[len(roll)][roll] = seen.plus(rolls[len(roll)].get(roll))
-        _check_fairness(audit, _SIDES[side], pool, rolls, engine.lowest_face)
-
-
-def _roll(faces: tuple[int, ...]) -> Roll:
-    return tuple(sorted(faces, reverse=True))
+    rolls: tuple[Counter[Roll], ...] = (Counter(), Counter())
+    for throws in log.throws:
+        for side, pool in enumerate(pools):
+            throws = _without(audit, throws, _bad_faces(throws, side, pool, engine))
+        if not len(throws.times):
+            continue
+        for side, faces in enumerate(throws.faces):
+            if faces.size:
+                distinct, which = _distinct_rolls(faces)
+                rolls[side].update(
+                    dict(zip(distinct, np.bincount(which, throws.times), strict=True))
+                )
+        if all(faces.size for faces in throws.faces) and engine.lowest_face == 1:
+            _check_independence(audit, throws, rules)
+        _without(audit, throws, *_bad_results(throws, engine))
+    for name, pool, seen in zip(_SIDES, pools, rolls, strict=True):
+        _check_fairness(audit, name, pool, seen, engine.lowest_face)
 
 
-def _text(faces: tuple[int, ...]) -> str:
+def _without(audit: Audit, throws: Throws, *faults: _Fault) -> Throws:
+    """Report the rounds with a fault, each once, and return the others."""
+    sound = np.ones(len(throws.times), dtype=bool)
+    for wrong, reason in faults:
+        if (found := np.flatnonzero(wrong & sound)).size:
+            first = int(found[throws.lines[found].argmin()])
+            seen = Seen(int(throws.times[found].sum()), int(throws.lines[first]))
+            audit.add_impossible(seen, reason(first))
+            sound &= ~wrong
+    return throws.only(sound)
+
+
+def _bad_faces(throws: Throws, side: int, pool: Pool, engine: Engine) -> _Fault:
+    faces, name, lowest = throws.faces[side], _SIDES[side], engine.lowest_face
+    dice = faces.shape[1]
+    if dice > len(pool) or (0 < dice < len(pool) and not engine.minds_armies):
+        reason = f"the {name} throws {dice} dice, but has {len(pool)}"
+        return np.ones(len(faces), dtype=bool), lambda _: reason
+    wrong = ((faces < lowest) | (np.sort(faces) > sorted(pool[:dice]))).sum(axis=1) > 0
+    return (
+        wrong,
+        lambda at: f"the {name} cannot throw {_text(faces[at])} with {format_pool(pool[:dice])}",
+    )
+
+
+def _bad_results(throws: Throws, engine: Engine) -> Iterator[_Fault]:
+    """Losses that the dice do not give, and dice that the armies do not allow."""
+    judged = all(faces.size for faces in throws.faces)
+    taken = engine.judge(engine.game.rules, *throws.faces) if judged else None
+
+    def faults(side: int, keep: int) -> Iterator[_Fault]:
+        name, lost, armies = _SIDES[side], throws.losses[side], throws.armies[side]
+        dice = throws.faces[side].shape[1]
+        if taken is not None and lost is not None:
+            due = (taken == side).sum(axis=1)
+            yield (
+                lost != due,
+                lambda at: (
+                    f"{' against '.join(_text(faces[at]) for faces in throws.faces)} costs the "
+                    f"{name} {due[at]}, not {lost[at]}"
+                ),
+            )
+        if armies is not None and engine.minds_armies:
+            yield armies < 0, lambda at: f"the {name} has {armies[at]:,} armies"
+            if lost is not None:
+                # The armies may be logged before the round or after it, so allow the larger.
+                yield (
+                    armies + lost - keep < dice,
+                    lambda _: (
+                        f"the {name} has too few armies to throw {counted(dice, 'die', 'dice')}"
+                    ),
+                )
+
+    yield from faults(0, engine.game.keep)
+    yield from faults(1, 0)
+
+
+def _text(faces: Integers | Roll) -> str:
     return "-".join(map(str, faces))
 
 
-def _why_illegal(throw: Throw, pools: tuple[Pool, Pool], engine: Engine) -> str | None:
-    keeps = engine.game.keep, 0
-    for side, pool, keep, faces, lost, armies in zip(_SIDES, pools, keeps, *throw, strict=True):
-        if len(faces) > len(pool):
-            return f"the {side} throws {len(faces)} dice, but has only {len(pool)}"
-        dice = pool[: len(faces)]
-        for face, size in zip(sorted(faces), sorted(dice), strict=True):
-            if not engine.lowest_face <= face <= size:
-                return f"the {side} cannot throw {_text(faces)} with {format_pool(dice)}"
-        if armies is None or not engine.minds_armies:
-            continue
-        if armies < 0:
-            return f"the {side} has {armies:,} armies"
-        # The armies may be logged before the round or after it, so allow the larger number.
-        if lost is not None and lost >= 0 and len(faces) > armies + lost - keep:
-            thrown = counted(len(faces), "die", "dice")
-            return f"the {side} throws {thrown} with {counted(armies + lost, 'army', 'armies')}"
-    return None
+def _distinct_rolls(faces: Integers) -> tuple[list[Roll], Integers]:
+    """The different rolls among some throws, and which of them each throw is."""
+    rolls = np.sort(faces)[:, ::-1]
+    codes = rolls @ 256 ** np.arange(rolls.shape[1], dtype=np.int64)
+    _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+    return list(map(tuple, rolls[examples].tolist())), which
 
 
-def _judge_again(audit: Audit, rows: Mapping[Throw, Seen], engine: Engine) -> None:
-    """Settle rounds that all have the same numbers of dice."""
-    rules = engine.game.rules
-    attacks, defences = (np.array([throw.faces[side] for throw in rows]) for side in (0, 1))
-    pairs = engine.judge(rules, attacks, defences)
-    for (throw, seen), taken in zip(rows.items(), pairs.sum(axis=-1).tolist(), strict=True):
-        due = pairs.shape[-1] - taken, taken
-        for side, lost, right, armies in zip(_SIDES, throw.losses, due, throw.armies, strict=True):
-            ran_out = not engine.minds_armies and (armies or 0) <= engine.game.keep
-            if lost not in (None, right) and not (ran_out and armies is not None):
-                thrown = " against ".join(map(_text, throw.faces))
-                audit.add_impossible(seen, f"{thrown} costs the {side} {right}, not {lost}")
-                break
-    if engine.lowest_face == 1:
-        _check_independence(audit, rows, engine)
-
-
-def _check_independence(audit: Audit, rows: Mapping[Throw, Seen], engine: Engine) -> None:
-    """Given each attack, the defence must do no better than chance. That holds for any policy."""
-    rules = engine.game.rules
-    attacks, defences = (np.array([throw.faces[side] for throw in rows]) for side in (0, 1))
-    meeting, dice = matchup(rules, attacks.shape[1]), defences.shape[1]
-    rolls = [meeting.index_of[_roll(throw.faces[0])] for throw in rows]
-    times = np.array([seen.times for seen in rows.values()], dtype=np.float64)
-    thrown = np.bincount(rolls, times)
-    taken = np.bincount(rolls, times * judge_throws(rules, attacks, defences).sum(axis=-1))
+def _check_independence(audit: Audit, throws: Throws, rules: Rules) -> None:
+    """Given each attack, the defence must do as chance would. That holds for any policy."""
+    attack_dice, dice = (faces.shape[1] for faces in throws.faces)
+    meeting = matchup(rules, attack_dice)
+    rolls, which = _distinct_rolls(throws.faces[0])
+    thrown = np.bincount(which, throws.times).tolist()
+    taken = np.bincount(which, throws.times * judge_throws(rules, *throws.faces).sum(axis=1))
     total = statistics.Total()
-    for roll in np.flatnonzero(thrown).tolist():
-        chances = meeting.replies(dice)[roll] / meeting.reply_ways(dice)
-        values = np.arange(len(chances), dtype=np.float64)
-        total.add(values, chances, int(thrown[roll]), float(taken[roll]), float(taken[roll]))
+    for roll, times, pairs in zip(rolls, thrown, taken.tolist(), strict=True):
+        chances = meeting.replies(dice)[meeting.index_of[roll]] / meeting.reply_ways(dice)
+        total.add(np.arange(len(chances), dtype=np.float64), chances, int(times), pairs, pairs)
     means = total.expected / total.size, total.low / total.size
-    finding = Finding(f"{attacks.shape[1]} v {dice} dice", "mean pairs taken", *means, False, None)
+    finding = Finding(f"{attack_dice} v {dice} dice", "mean pairs taken", *means, False, None)
     audit.add("pairs", total.test(), lambda _: finding)
 
 
-def _check_fairness(
-    audit: Audit, side: str, pool: Pool, rolls: Mapping[int, Mapping[Roll, Seen]], lowest: int
-) -> None:
+def _check_fairness(audit: Audit, side: str, pool: Pool, seen: Counter[Roll], lowest: int) -> None:
     shift = 1 - lowest
-    faces: Counter[int] = Counter()
-    for dice, seen in sorted(rolls.items()):
+    faces: Counter[Roll] = Counter()
+    for dice in sorted(set(map(len, seen))):
         throws = sorted_throws(tuple(size + shift for size in pool[:dice]))
         ways = {tuple(face - shift for face in roll): count for roll, count in throws.items()}
         histogram = _histogram(f"{side}'s {counted(dice, 'die', 'dice')}", "throw", ways, seen)
@@ -125,23 +150,22 @@ def _check_fairness(
             # Mixed dice, once sorted, do not say which showed what.
             histogram.check_mean(audit, "mean total", np.array(list(map(sum, ways)), dtype=float))
             continue
-        for roll, each in seen.items():
+        for roll in ways.keys() & seen:
             for face in roll:
-                faces[face] += each.times
+                faces[face,] += seen[roll]
     if faces:
-        ways = {(face,): 1 for face in range(lowest, pool[0] + 1)}
-        counts: dict[Roll, Seen] = {(face,): Seen(count, 0) for face, count in faces.items()}
-        histogram = _histogram(f"{side}'s dice", "face", ways, counts)
-        values = np.arange(lowest, pool[0] + 1.0)
-        histogram.check_mean(audit, "mean face", values)
+        values = range(lowest, pool[0] + 1)
+        histogram = _histogram(f"{side}'s dice", "face", {(face,): 1 for face in values}, faces)
+        histogram.check_mean(audit, "mean face", np.array(values, dtype=np.float64))
         for face in values:
-            histogram.check_share(audit, f"face {face:.0f}", values == face, "the chance of a face")
+            histogram.check_share(
+                audit, f"face {face}", np.equal(values, face), "the chance of a face"
+            )
 
 
 def _histogram(
-    subject: str, label: str, ways: Mapping[Roll, int], seen: Mapping[Roll, Seen]
+    subject: str, label: str, ways: Mapping[Roll, int], seen: Counter[Roll]
 ) -> Histogram:
     rolls, weights = list(ways), np.array(list(ways.values()))
-    counts, lines = np.array([seen.get(roll, (0, 0)) for roll in rolls]).T
-    chances = weights / weights.sum()
-    return Histogram(subject, label, lambda at: _text(rolls[at]), counts * 1.0, chances, lines)
+    counts = np.array([seen[roll] for roll in rolls], dtype=np.float64)
+    return Histogram(subject, label, lambda at: _text(rolls[at]), counts, weights / weights.sum())

@@ -70,7 +70,7 @@ class Rates:
     high: Floats
     trials: Floats
     """Zero throughout where the rates are a calculator's claims."""
-    lines: NDArray[np.intp]
+    lines: Integers
 
     @property
     def size(self) -> int:
@@ -106,37 +106,49 @@ class Moment:
         return replace(self, sides=self.sides[::-1] if sides else self.sides, role=role)
 
 
-class Throw(NamedTuple):
-    """A round of a dice log: the attacker's, then the defender's, of each. None if not logged."""
+class Throws(NamedTuple):
+    """Logged rounds with the same numbers of dice, a row each.
 
-    faces: tuple[tuple[int, ...], tuple[int, ...]]
-    losses: tuple[int | None, int | None]
-    armies: tuple[int | None, int | None]
+    A pair is the attacker's and the defender's. What was not logged is None or,
+    for faces, has no columns.
+    """
+
+    faces: tuple[Integers, ...]
+    losses: tuple[Integers | None, ...]
+    armies: tuple[Integers | None, ...]
+    times: Integers
+    lines: Integers
+
+    def only(self, rows: NDArray[np.bool_]) -> "Throws":
+        """Some of the rounds."""
+        losses, armies = (
+            tuple(None if side is None else side[rows] for side in pair)
+            for pair in (self.losses, self.armies)
+        )
+        faces = tuple(side[rows] for side in self.faces)
+        return Throws(faces, losses, armies, self.times[rows], self.lines[rows])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DiceLog:
     """How often each round was thrown."""
 
     game: Game
-    rows: Mapping[Throw, Seen]
+    throws: tuple[Throws, ...]
 
     @property
     def size(self) -> int:
         """The rounds logged."""
-        return sum(seen.times for seen in self.rows.values())
+        return sum(int(each.times.sum()) for each in self.throws)
 
     def swapped(self, *, sides: bool, results: bool) -> "DiceLog":
         """As `Tally.swapped`."""
-        rows = {
-            Throw(
-                faces[::-1] if sides else faces,
-                losses[::-1] if results else losses,
-                armies[::-1] if results else armies,
-            ): seen
-            for (faces, losses, armies), seen in self.rows.items()
-        }
-        return replace(self, rows=rows)
+        before, after = -1 if sides else 1, -1 if results else 1
+        throws = (
+            Throws(faces[::before], losses[::after], armies[::after], times, lines)
+            for faces, losses, armies, times, lines in self.throws
+        )
+        return replace(self, throws=tuple(throws))
 
 
 Evidence = Tally | Rates | Moment | DiceLog

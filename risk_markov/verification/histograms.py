@@ -27,7 +27,7 @@ class Histogram:
     name: Callable[[int], str]
     counts: Floats
     chances: Floats
-    lines: Integers
+    lines: Integers | None = None
     """Where each cell was first seen."""
 
     @property
@@ -52,7 +52,7 @@ class Histogram:
         rarest = int(seen[self.chances[seen].argmin()])
         as_rare = self.chances[self.chances <= self.chances[rarest] * (1 + 1e-9)].sum()
         log_p = min(float(np.log(self.size * (as_rare + _UNLISTED))), 0.0)
-        line = int(self.lines[rarest])
+        line = None if self.lines is None else int(self.lines[rarest])
         audit.add(
             "rarest",
             log_p,

@@ -1,7 +1,7 @@
 """The tests. Each gives the natural logarithm of a p-value, so that the worst can be ranked.
 
 - A count of successes gets the exact binomial test.
-- A total gets Chernoff's bound, which holds for every sample size and distribution.
+- A mean or a total gets Chernoff's bound, which holds for every sample size and distribution.
 - A histogram gets the G test, on cells pooled until the chi-squared tail is accurate.
 """
 
@@ -23,6 +23,7 @@ POWER = 0.9
 _CHANCE_ERROR = 1e-14
 """What is left of 1 after a chance close to it is only known to this."""
 
+_BERRY_ESSEEN = 0.4748
 _EXACT_COUNT = 10_000
 _TILTS = 2.0 ** np.arange(-48, 5.1, 0.5)
 """The steps are fine enough to come within 3% of the best exponent."""
@@ -71,7 +72,12 @@ def mean_test(values: Floats, chances: Floats, size: float, low: float, high: fl
     deviations = (values - mean) * math.copysign(1, excess)
     spread = math.sqrt(size * float(deviations**2 @ chances))
     tilts = _TILTS[_TILTS * max(spread, 1) >= 0.5]
-    return _chernoff(size * _cumulants(deviations, chances, tilts), tilts, size * abs(excess))
+    exponents = size * (_cumulants(deviations, chances, tilts) - tilts * abs(excess))
+    best = int(exponents.argmin())
+    if exponents[best] >= 0:
+        return 0.0
+    slack = _log_slack(deviations - abs(excess), chances, size, float(tilts[best]))
+    return min(float(exponents[best]) + slack + math.log(2), 0.0)
 
 
 @dataclass
@@ -97,7 +103,8 @@ class Total:
     def test(self) -> float:
         """Two-sided."""
         excess = min(max(self.expected, self.low), self.high) - self.expected
-        return _chernoff(self._sums[int(excess < 0)], _POOLED_TILTS, abs(excess))
+        exponents = self._sums[int(excess < 0)] - _POOLED_TILTS * abs(excess)
+        return min(float(exponents.min()) + math.log(2), 0.0)
 
 
 def pooled_cells(expected: Floats, least: float = LEAST_EXPECTED) -> Integers:
@@ -139,5 +146,20 @@ def _cumulants(deviations: Floats, chances: Floats, tilts: Floats) -> Floats:
         return np.log1p(np.expm1(np.outer(tilts, deviations[held])) @ chances[held])
 
 
-def _chernoff(cumulants: Floats, tilts: Floats, excess: float) -> float:
-    return min(float((cumulants - tilts * excess).min()) + math.log(2), 0.0)
+def _log_slack(values: Floats, chances: Floats, size: float, tilt: float) -> float:
+    """By how much Chernoff's bound on P(S >= 0), for a sum S of `values`, is surely too high.
+
+    The truth is the bound times E[exp(-tilt S); S >= 0] under the tilted law. There S is
+    nearly normal, and the Berry-Esseen theorem says how nearly.
+    """
+    values, chances = values[chances > 0], chances[chances > 0]
+    tilted = chances * np.exp(tilt * (values - values.max()))
+    tilted /= tilted.sum()
+    mean = float(values @ tilted)
+    second, third = (float(abs(values - mean) ** power @ tilted) for power in (2, 3))
+    if second < 1e-9:
+        return 0.0
+    spread = math.sqrt(size * second)
+    offset, decay = size * mean / spread, tilt * spread
+    normal = math.exp(min(decay * (decay / 2 - offset) + float(log_ndtr(offset - decay)), 0.0))
+    return math.log(min(normal + 2 * _BERRY_ESSEEN * third / (second * spread), 1.0))

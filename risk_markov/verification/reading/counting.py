@@ -1,13 +1,14 @@
 """Rows that are counted: battles, rounds and dice. They stream, and only the counts are kept."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
-from typing import TypeVar
+
+import numpy as np
 
 from risk_markov.base import limits
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.battle.game import Game
-from risk_markov.verification.evidence import DiceLog, Outcome, Seen, Sides, Tally, Throw
+from risk_markov.verification.evidence import DiceLog, Outcome, Seen, Sides, Tally, Throws
 from risk_markov.verification.reading import numbers
 from risk_markov.verification.reading.layout import TRUTHS, Layout
 from risk_markov.verification.reading.roles import ENDINGS, words_of
@@ -17,10 +18,10 @@ MOST_DIFFERENT_ROWS = 500_000
 MOST_DIFFERENT_BATTLES = 50_000
 
 _BATCH = 20_000
+_AFTERMATH = ("attacker_losses", "defender_losses", "attackers", "defenders")
 _WINNERS = {"attacker": 1, "defender": 0, "win": 1, "loss": 0, "losses": 0, "held": 0, "hold": 0}
 
-_Group = TypeVar("_Group", bound=Hashable)
-_Key = TypeVar("_Key", bound=Hashable)
+_Group = tuple[Game, Sides]
 
 
 def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
@@ -34,7 +35,7 @@ def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
             return layout.read(cells, role, _winner)
         return layout.read(cells, role, _truth) if "won" in role else layout.whole(cells, role)
 
-    def parse(cells: Sequence[str]) -> tuple[tuple[Game, Sides], Outcome]:
+    def parse(cells: Sequence[str]) -> tuple[_Group, Outcome]:
         battle = layout.supplied(cells, sides[0]), layout.supplied(cells, sides[1])
         return (layout.game(cells), battle), tuple([value(cells, role) for role in columns])
 
@@ -44,11 +45,9 @@ def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
 
 def read_dice(layout: Layout) -> list[DiceLog]:
     """A log for each game."""
+    logged = [role for role in _AFTERMATH if role in layout.columns]
 
-    def optional(cells: Sequence[str], role: str) -> int | None:
-        return layout.whole(cells, role) if role in layout.columns else None
-
-    def parse(cells: Sequence[str]) -> tuple[Game, Throw]:
+    def parse(cells: Sequence[str]) -> tuple[_Group, Outcome]:
         game = layout.game(cells)
         small = max(game.rules.attack_pool + game.rules.defense_pool) < 10
         attack, defense = (
@@ -56,24 +55,30 @@ def read_dice(layout: Layout) -> list[DiceLog]:
             for side in ("attack", "defense")
         )
         # Past the armies that allow every die, their number makes no difference.
-        attackers, defenders = (
-            None
-            if (armies := optional(cells, side)) is None
-            else min(armies, game.keep + limits.DICE)
-            for side in ("attackers", "defenders")
-        )
-        losses = optional(cells, "attacker_losses"), optional(cells, "defender_losses")
-        return game, Throw((attack, defense), losses, (attackers, defenders))
+        enough = game.keep + limits.DICE
+        after = [layout.whole(cells, role) for role in logged]
+        after = [
+            n if "losses" in role else min(n, enough) for role, n in zip(logged, after, strict=True)
+        ]
+        return (game, (len(attack), len(defense))), (*attack, *defense, *after)
 
-    return [DiceLog(game, rows) for game, rows in _count(layout, parse).items()]
+    logs: dict[Game, list[Throws]] = {}
+    for (game, dice), rows in _count(layout, parse).items():
+        attack, defense, rest = np.split(np.array(list(rows)), np.cumsum(dice), axis=1)
+        after = tuple(map(dict(zip(logged, rest.T, strict=True)).get, _AFTERMATH))
+        times, lines = np.array(list(rows.values())).T
+        logs.setdefault(game, []).append(
+            Throws((attack, defense), after[:2], after[2:], times, lines)
+        )
+    return [DiceLog(game, tuple(throws)) for game, throws in logs.items()]
 
 
 def _count(
-    layout: Layout, parse: Callable[[Sequence[str]], tuple[_Group, _Key]]
-) -> dict[_Group, dict[_Key, Seen]]:
+    layout: Layout, parse: Callable[[Sequence[str]], tuple[_Group, Outcome]]
+) -> dict[_Group, dict[Outcome, Seen]]:
     """How often each row comes, by group. Rows that are written alike are parsed once a batch."""
     table = layout.table
-    groups: dict[_Group, dict[_Key, Seen]] = {}
+    groups: dict[_Group, dict[Outcome, Seen]] = {}
     used = itemgetter(*(at for found in layout.columns.values() for at in found))
     times: dict[object, int] = {}
     first: list[Row] = []

@@ -27,7 +27,10 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
             "A grid gives its own armies and has no named columns. Leave out --attackers, "
             "--defenders and --column."
         )
-    across = {at: _armies(cell) for at, cell in enumerate(table.heading) if at and cell}
+    try:
+        across = {at: _armies(cell) for at, cell in enumerate(table.heading) if at and cell}
+    except CellError as error:
+        raise RiskError(f"In the grid's heading, {error}") from None
     trials, entries, blanks = given.values.get("trials", 0), [], 0
     for line, cells in table.rows:
         try:
@@ -46,9 +49,11 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
 
     corner = words_of(table.heading[0])
     percent = shows_percentages(entries, table) or "percent" in corner
-    (rates,) = rates_of(entries, "attacker_won", percent, table)
-    labelled = [word for word in corner if word in ("attacker", "defender")]
-    attackers_down = labelled[0] == "attacker" if labelled else _rises_downwards(entries)
+    parts = rates_of(entries, "attacker_won", percent, table)
+    # One name alone could head the first column or the first row.
+    sides = [word for word in corner if word in ("attacker", "defender")]
+    labelled = len(set(sides)) == 2
+    attackers_down = sides[0] == "attacker" if labelled else _rises_downwards(entries)
     table.notes.append(
         f"The {'attackers' if attackers_down else 'defenders'} run down, going by "
         f"{'the corner' if labelled else 'which way the chances rise'}. "
@@ -56,13 +61,13 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
         + f" Skipped {counted(blanks, 'blank cell')}."
         * bool(blanks)
     )
-    return [rates.swapped(sides=not attackers_down, results=False)]
+    return [rates.swapped(sides=not attackers_down, results=False) for rates in parts]
 
 
 def _armies(cell: str) -> int:
     armies = numbers.whole(cell)
     if not 1 <= armies <= limits.ARMIES:
-        raise CellError(f"A grid's armies must be from 1 to {limits.ARMIES:,}, not {quote(cell)}.")
+        raise CellError(f"armies must be from 1 to {limits.ARMIES:,}, not {quote(cell)}.")
     return armies
 
 

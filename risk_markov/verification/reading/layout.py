@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from risk_markov.base import limits
@@ -13,12 +14,16 @@ from risk_markov.battle.game import Game
 from risk_markov.game.policies import POLICIES
 from risk_markov.game.rules import PRESETS, Rules
 from risk_markov.verification.reading import numbers
-from risk_markov.verification.reading.roles import ENDINGS, ROLES, SETTINGS, role_of
+from risk_markov.verification.reading.roles import ENDINGS, ROLES, SETTINGS, role_of, words_of
 from risk_markov.verification.reading.table import CellError, Table
 
 TRUTHS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "win", "won", "w"], 1) | dict.fromkeys(
     ["0", "0.0", "false", "f", "no", "n", "loss", "lost", "lose", "l"], 0
 )
+
+_WINS = {
+    f"{role}{mark}" for role in ("win", "wins", "win_rate", "win_percent") for mark in ("", "?")
+}
 
 _Value = TypeVar("_Value")
 
@@ -105,10 +110,12 @@ class Layout:
 
     def read(self, cells: Sequence[str], role: str, parse: Callable[[str], _Value]) -> _Value:
         """The cell of a role, parsed. An error names its column."""
+        cell = cells[self.columns[role][0]]
         try:
-            return parse(cells[self.columns[role][0]])
+            return parse(cell)
         except CellError as error:
-            raise CellError(f"under {quote(self.heading(role))}, {error}") from None
+            problem = error if cell.strip() else "the cell is blank. Fill it in or remove the row."
+            raise CellError(f"under {quote(self.heading(role))}, {problem}") from None
 
     def whole(self, cells: Sequence[str], role: str) -> int:
         """A whole number in a column."""
@@ -166,11 +173,12 @@ class Layout:
         if name in ("attack", "defense", "attack_dice", "defense_dice"):
             return self._settle_dice(name, others)
         if name == "count":
-            if len(cells) > 2 and cells[1:] == [str(n) for n in range(2, len(cells) + 1)]:
-                return None  # it numbers the rows
-            return None if others & {"count", "trials"} - {*self.given.values} else name
+            steps = sum(a.isdecimal() and b == str(int(a[:18]) + 1) for a, b in pairwise(cells))
+            numbers_the_rows = steps > max(1, len(cells) / 2)
+            has_rival = others & {"count", "trials"} - {*self.given.values}
+            return None if numbers_the_rows or has_rival else name
         if name == "probability":
-            return name if others & {*ENDINGS} else "win_rate"
+            return name if others & {*ENDINGS} else None if others & _WINS else "win_rate"
         if name in ("win", "wins", "loss", "losses"):
             return self._settle_wins(at, name, cells, others)
         return name
@@ -193,7 +201,12 @@ class Layout:
 
     def _settle_wins(self, at: int, name: str, cells: list[str], others: set[str]) -> str:
         won = name.startswith("win")
-        plural = name in ("wins", "losses")
+        plural, heading = name in ("wins", "losses"), self.table.heading[at]
+        if not won and "defender" not in words_of(heading) and not others & _WINS:
+            raise RiskError(
+                f"The column {quote(heading)} could count armies or battles. Say which with "
+                "--column attacker_losses=NAME, --column losses=NAME or --column ignore=NAME."
+            )
         if all(cell in TRUTHS for cell in cells):
             in_words = not any(map(numbers.is_number, cells))
             has_trials = "trials" in others or (plural and others & {"count", "count?"})
@@ -206,7 +219,6 @@ class Layout:
             is_rate = any(re.search(r"%|^0[.,]\d*[1-9]", cell) for cell in cells)
             return counts if plural and not is_rate else rate
         if not plural and all(int(cell[:9]) <= 100 for cell in cells):
-            heading = self.table.heading[at]
             raise RiskError(
                 f"The column {quote(heading)} could hold counts or percentages. Say which with "
                 f"--column {counts}=NAME or --column {rate[:-4]}percent=NAME."

@@ -44,6 +44,11 @@ def read(source: Source, given: Given) -> Data:
 
 def _read_columns(layout: Layout) -> tuple[str, Sequence[Evidence]]:
     roles = layout.columns.keys()
+    if "territories" in layout.table.heading and "ignore" not in layout.chosen:
+        raise RiskError(
+            "These look like the odds of a path of territories, and only single battles can be "
+            "verified. If they are not, add --column ignore=territories."
+        )
     if roles & {"attack", "defense"}:
         layout.keep(("attack", "defense", *_LOSSES, *_ARMIES, "count", "rules", "keep"))
         logs = read_dice(layout)

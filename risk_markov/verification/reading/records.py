@@ -9,13 +9,16 @@ from typing import Any
 
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.game.rules import Rules
-from risk_markov.verification.reading.roles import role_of
+from risk_markov.verification.reading.roles import SETTINGS, role_of
 from risk_markov.verification.reading.table import SAMPLED_ROWS, Row, Table
 
 LONGEST_VALUE = 20_000_000
 """Characters in one JSON object. A list of objects is read an object at a time."""
 
 _DEEPEST = 3
+_SHARED = ("attackers", "defenders", "trials", *SETTINGS)
+_RESULTS = ("win?", "attacker_losses")
+"""Keys of an object that is itself a result, whatever lists it holds."""
 _DICE = ("attack", "defense", "attack_dice?", "defense_dice?", "attack?", "defense?")
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _BETWEEN = re.compile(r"(?:[\s,]+|(?:```|//|#).*\n)*")
@@ -41,7 +44,7 @@ def table_of_records(
                     line,
                     f"{quote(record)} has no names. Give each row as a mapping of its columns.",
                 )
-            for row in _expand(record, is_known):
+            for row in _expand(record):
                 yield line, _flatten(row)
 
     def rows() -> Iterator[Row]:
@@ -94,7 +97,7 @@ def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
             at = end
 
 
-def _expand(record: Mapping[Any, Any], is_known: Callable[[str], bool]) -> Iterable[Any]:
+def _expand(record: Mapping[Any, Any]) -> Iterable[Any]:
     """The rows in a record: itself, or those of a grid, of columns, or of a list within it."""
     lists = {key: value for key, value in record.items() if isinstance(value, list) and value}
     if not lists:
@@ -108,9 +111,16 @@ def _expand(record: Mapping[Any, Any], is_known: Callable[[str], bool]) -> Itera
             for across, chance in zip(defenders, row, strict=True)
         )
     inner = [rows for rows in lists.values() if all(isinstance(row, Mapping) for row in rows)]
-    if len(inner) == 1 and not {"win", "wins"} & shared.keys():
-        settings = {key: value for key, value in shared.items() if is_known(str(key))}
-        return ({**settings, **row} for row in inner[0])
+    if len(inner) == 1 and not any(role_of(str(key)) in _RESULTS for key in record):
+        settings = {key: value for key, value in shared.items() if role_of(str(key)) in _SHARED}
+        rows = inner[0]
+        # Beside a row for each battle, "trials" is only their number.
+        settings = {
+            key: value
+            for key, value in settings.items()
+            if role_of(str(key)) != "trials" or str(value) != str(len(rows))
+        }
+        return ({**settings, **row} for row in rows)
     lengths = set(map(len, lists.values()))
     if not shared and len(lengths) == 1 and not any(role_of(str(key)) in _DICE for key in lists):
         return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))

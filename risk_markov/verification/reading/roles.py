@@ -22,12 +22,13 @@ ROLES = ("attackers", "defenders", *ENDINGS, "count", "trials", *RATES, *MOMENTS
 """What `columns` may name."""
 
 _SYNONYMS = {
-    "attacker": "a att atk atks attk attack attacks attackers attacking offense offence red",
-    "defender": "d def defs defense defence defend defenders defending blue",
+    "attacker": "a att atk atks attk attack attacks attackers attacking offense offence",
+    "defender": "d def defs defense defence defend defenders defending",
     "left": "remaining remain remains rem survivors survivor surviving survived final end ending "
     "after alive",
     "losses": "lost casualties dead deaths loses",
     "win": "won victory conquest conquered conquers success captured winning",
+    "loss": "lose fail failed failure defeat",
     "wins": "victories conquests successes",
     "rate": "chance chances probability prob p fraction frac odds ratio share proportion",
     "percent": "pct percentage perc",
@@ -78,6 +79,13 @@ _MEANINGS = {
     "keep": "keep",
     "min_dice": "min dice",
 }
+_BARE = {
+    "n": "count?",
+    "total": "trials",
+    "attack": "attack?",
+    "defense": "defense?",
+    "defence": "defense?",
+}
 _ROLES = {
     frozenset(words.split()): role for role, ways in _MEANINGS.items() for words in ways.split(",")
 }
@@ -96,10 +104,8 @@ def words_of(heading: str) -> tuple[str, ...]:
 
 def role_of(heading: str) -> str | None:
     """The role that a heading names, if it names one."""
-    if heading.strip().lower() in ("n", "num", "number", "total"):
-        return "count?"
-    if (side := heading.strip().lower().replace("ce", "se")) in ("attack", "defense"):
-        return f"{side}?"
+    if bare := _BARE.get(heading.strip().lower()):
+        return bare
     words = set(words_of(heading))
     if moments := words & {"mean", "std"}:
         role = f"{_ROLES.get(frozenset(words - moments))}_{max(moments)}"

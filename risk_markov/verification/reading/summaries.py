@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from risk_markov.base import limits
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.battle.game import Game
 from risk_markov.verification.evidence import Moment, Rates, Sides
@@ -77,7 +78,7 @@ def shows_percentages(entries: Sequence[Entry], table: Table) -> bool:
 
 
 def rates_of(entries: Sequence[Entry], role: str, percent: bool, table: Table) -> list[Rates]:
-    """One column of rates, split by game."""
+    """One column of rates, split by game. A battle too large for a table stands alone."""
     scale = 100 if percent else 1
     for entry in entries:
         if not -1e-9 <= entry.figure.value / scale <= 1 + 1e-9:
@@ -86,9 +87,13 @@ def rates_of(entries: Sequence[Entry], role: str, percent: bool, table: Table) -
             )
     low, high = numbers.intervals([entry.figure for entry in entries])
     low, high = low / scale, np.where(np.isfinite(high), high / scale, 1.0)
-    by_game: defaultdict[Game, list[int]] = defaultdict(list)
-    for game, run in groupby(range(len(entries)), key=lambda at: entries[at].game):
-        by_game[game] += run
+    parts: defaultdict[tuple[Game, int | None], list[int]] = defaultdict(list)
+
+    def part_of(at: int) -> tuple[Game, int | None]:
+        return entries[at].game, at if max(entries[at].sides) > limits.TABLE_ARMIES else None
+
+    for part, run in groupby(range(len(entries)), key=part_of):
+        parts[part] += run
     lines, attackers, defenders, trials = np.array(
         [(entry.line, *entry.sides, entry.trials) for entry in entries]
     ).T
@@ -96,7 +101,7 @@ def rates_of(entries: Sequence[Entry], role: str, percent: bool, table: Table) -
         Rates(
             game, role, attackers[at], defenders[at], low[at], high[at], trials[at] * 1.0, lines[at]
         )
-        for game, at in by_game.items()
+        for (game, _), at in parts.items()
     ]
 
 

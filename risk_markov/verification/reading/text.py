@@ -8,6 +8,7 @@ from itertools import chain, islice
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.results.phrases import counted
 from risk_markov.verification.reading.numbers import is_number, tidy
+from risk_markov.verification.reading.roles import words_of
 from risk_markov.verification.reading.table import Row, Table
 
 LONGEST_LINE = 1_000_000
@@ -22,8 +23,10 @@ _FORMATS = {
     "  ": "aligned columns",
     " ": "aligned columns",
 }
+_SPACES = ("  ", " ")
 _RULE = re.compile(r"[-=+:|~_\s\u2500-\u257f]*|```.*")
 _BAR = re.compile(r"[|│┃║]")
+_ARMIES = re.compile(r"[0-9]+([.,]0+|,[0-9]{3})?|[0-9.]+e\+?[0-9]+")
 _GAP = re.compile(r"\s{2,}|\t")
 _SUMS = {"total", "totals", "sum", "grand total", "average", "mean"}
 
@@ -33,9 +36,7 @@ def text_table(blocks: Iterable[str], is_known: Callable[[str], bool]) -> Table:
     lines = chain.from_iterable(_lines(blocks))
     top = list(islice(lines, _SEARCHED_LINES))
     at, separator, heading = _find_heading(top, is_known)
-    if separator.isspace() and separator != "\t" and all(map(is_number, heading)):
-        heading = ["", *heading]  # a grid, whose corner is blank
-    table = Table(_FORMATS[separator], heading, iter(()))
+    table = Table(_FORMATS[separator] if len(heading) > 1 else "one column", heading, iter(()))
     if titles := sum(not _RULE.fullmatch(line) for line in top[:at]):
         table.notes.append(f"Skipped {counted(titles, 'line')} above the heading.")
     rows = _split(chain(top[at + 1 :], lines), separator, len(heading), at + 1)
@@ -45,8 +46,11 @@ def text_table(blocks: Iterable[str], is_known: Callable[[str], bool]) -> Table:
 
 def is_grid_heading(cells: Sequence[str]) -> bool:
     """Whether these are a corner and then numbers of armies."""
-    armies = [tidy(cell).removesuffix(".0") for cell in cells[1:] if cell.strip()]
-    return bool(armies) and not is_number(cells[0]) and all(map(str.isdecimal, armies))
+    are_armies = [bool(_ARMIES.fullmatch(tidy(cell))) for cell in cells[1:] if cell.strip()]
+    if not are_armies or is_number(cells[0]):
+        return False
+    # Under a corner that names both sides, a stray cell gets an error of its own.
+    return any(are_armies) if {"attacker", "defender"} <= {*words_of(cells[0])} else all(are_armies)
 
 
 def _lines(blocks: Iterable[str]) -> Iterator[list[str]]:
@@ -65,23 +69,13 @@ def _find_heading(top: list[str], is_known: Callable[[str], bool]) -> tuple[int,
         if _RULE.fullmatch(line):
             continue
         below = next((each for each in top[at + 1 :] if not _RULE.fullmatch(each)), "")
-        splits = {separator: _cells(line, separator) for separator in _FORMATS}
-        for separator, cells in splits.items():
-            filled = [cell for cell in cells if cell.strip()]
-            under = _cells(below, " " if separator == "  " else separator)
-            blank_corner = separator in ("  ", " ") and len(under) == len(cells) + 1
-            if is_grid_heading(["", *cells] if blank_corner else cells):
-                # "Trials,1000" above a table looks like a grid with one column.
-                score = 1.5 if len(filled) > 2 else 0.5 * (len(under) > 1)
-            else:
-                score = 0 if any(map(is_number, cells)) else sum(map(is_known, cells))
-            fits = len(cells) in (len(under), len(_cells(below, separator))) or blank_corner
-            if score and (fits or separator != " "):
-                rank = score + 2 * fits, len(filled) > 1
-                candidates.append((rank, at, separator, cells))
-        is_data = any(len(cells) > 2 and all(map(is_number, cells)) for cells in splits.values())
-        if is_data and not any(each[1] == at for each in candidates):
-            break
+        found = [(*_as_heading(line, below, mark, is_known), at, mark) for mark in _FORMATS]
+        candidates += [each for each in found if each[0]]
+        splits = (cells for _, cells, *_ in found if len(cells) > 2)
+        if any(all(map(is_number, cells)) for cells in splits) and not any(
+            each[0] for each in found
+        ):
+            break  # the data have begun
     if not candidates:
         first = next((line for line in top if not _RULE.fullmatch(line)), None)
         if first is None:
@@ -91,8 +85,28 @@ def _find_heading(top: list[str], is_known: Callable[[str], bool]) -> tuple[int,
             "one like attackers,defenders,attackers_left,defenders_left, or name your columns "
             "with --column ROLE=NAME."
         )
-    _, at, separator, cells = max(candidates, key=lambda each: each[0])
+    _, cells, at, separator = max(candidates, key=lambda each: each[0])
     return at, separator, [cell.strip() for cell in cells]
+
+
+def _as_heading(
+    line: str, below: str, separator: str, is_known: Callable[[str], bool]
+) -> tuple[float, list[str]]:
+    """How well a line would do as the heading (0 for not at all), and its cells."""
+    cells = _cells(line, separator)
+    widths = {len(_cells(below, separator))}
+    if separator in _SPACES:
+        widths.add(len(_cells(below, " ")))
+        if min(widths) == len(cells) + 1 and (line[0].isspace() or all(map(is_number, cells))):
+            cells = ["", *cells]  # a grid's corner, or the place over the numbers of the rows
+    fits, filled = len(cells) in widths, sum(bool(cell.strip()) for cell in cells)
+    if separator == " " and (not fits or line.rstrip().endswith((".", ":"))):
+        return 0, cells  # a sentence
+    if is_grid_heading(cells):
+        score = 1.5 if filled > 2 else 0.5  # "Seed,1" above a table looks like a narrow grid
+    else:
+        score = max(sum(map(is_known, cells)) - sum(map(is_number, cells)), 0)
+    return score and score + 2 * fits + 0.1 * (filled > 1), cells
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -110,7 +124,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _split(lines: Iterator[str], separator: str, width: int, above: int) -> Iterator[Row]:
-    if separator in ("|", "  ", " "):
+    if separator in ("|", *_SPACES):
         for line, text in enumerate(lines, start=above + 1):
             cells = _cells(text, "|" if separator == "|" else "  ")
             yield line, cells if len(cells) == width or separator == "|" else _cells(text, " ")
