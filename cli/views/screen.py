@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -56,7 +57,7 @@ class Screen(Console):
         Without a `heading` there is no heading row.
         """
         columns = list(zip(*([heading] if heading else []), *rows, strict=True))
-        widths = [max(_text(cell).cell_len for cell in column) for column in columns]
+        widths = [max(map(_width, column)) for column in columns]
         align = (align or "l").ljust(len(columns), "r")
         for number, panel in enumerate(self.panels(widths, _GAP)):
             table = Table(box=None, pad_edge=False, show_header=bool(heading), header_style="bold")
@@ -88,6 +89,10 @@ class Screen(Console):
             return Text("#" * round(share * width), style)
         whole, eighths = divmod(round(share * width * 8), 8)
         return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), style)
+
+
+def _width(cell: Cell) -> int:
+    return max(map(cell_len, str(cell).split("\n")))
 
 
 def _text(cell: Cell) -> Text:

@@ -18,7 +18,7 @@ from risk_markov.rounds.matchup import Law, Step, matchup
 
 Choices = NDArray[np.uint8]
 
-_CHOICES_AT_ONCE = 1 << 18
+_CHOICES_AT_ONCE = 1 << 17
 
 
 class ChoiceModel(Model):
@@ -38,8 +38,9 @@ class ChoiceModel(Model):
 
     def dice(self, roll: Roll, fighters: int, defenders: int) -> int:
         """The dice rolled against one roll in one state."""
-        choices = self.choices_in(fighters, defenders)
-        return int(choices[matchup(self.rules, len(roll)).index_of[roll]])
+        kind = self.kind(len(roll), defenders)
+        choices = self.choices(kind, np.array([fighters]), np.array([defenders]))
+        return int(choices[matchup(self.rules, len(roll)).index_of[roll], 0])
 
     def choices_in(self, fighters: int, defenders: int) -> Choices:
         """The dice rolled against each roll in one state."""
@@ -90,12 +91,23 @@ class ChoiceModel(Model):
         return [slice(start, start + size) for start in range(0, states, size)]
 
     def _float_laws(self, kind: Kind, fighters: Integers, defenders: Integers) -> Floats:
-        laws = np.zeros((len(self.steps), len(fighters)))
+        laws = np.empty((len(self.steps), len(fighters)))
         for batch in self.batches(kind, len(fighters)):
             choices = self.choices(kind, fighters[batch], defenders[batch])
-            for dice, option in enumerate(self.options(kind), start=1):
-                laws[:, batch] += option.T @ (choices == dice).astype(np.float64)
+            laws[:, batch] = mix(self.options(kind), choices - 1)
         return laws
+
+
+def mix(options: Floats, picks: Choices) -> Floats:
+    """Entry [s, k]: the sum over rolls t of `options[picks[t, k], t, s]`."""
+    # Most rolls get one reply throughout a batch, and need adding only once.
+    varies = (picks != picks[:, :1]).any(axis=1)
+    steady = options[picks[~varies, 0], ~varies].sum(axis=0)
+    picked = picks[varies] == np.arange(len(options), dtype=np.uint8)[:, None, None]
+    weights = options[:, varies].reshape(-1, options.shape[2]).T
+    laws: Floats = weights @ picked.reshape(-1, picks.shape[1]).astype(np.float64)
+    laws += steady[:, None]
+    return laws
 
 
 class FunctionModel(ChoiceModel):

@@ -144,7 +144,7 @@ _NAMED: tuple[tuple[Policy, str], ...] = (
         "as ger does, but also one die against 2-2, 3-3 and 4-3",
     ),
     (LONG_RUN, "what costs the attacker most in an endless battle"),
-    (OPTIMAL, "what makes conquest least likely, given the roll and both armies"),
+    (OPTIMAL, "what makes conquest least likely, given roll and armies"),
 )
 
 POLICIES: Mapping[str, Policy] = MappingProxyType({policy.name: policy for policy, _ in _NAMED})

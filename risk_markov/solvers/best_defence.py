@@ -11,12 +11,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from risk_markov.base import limits
 from risk_markov.base.errors import RiskError
 from risk_markov.base.progress import report
-from risk_markov.chain.choice import ChoiceModel, Choices
+from risk_markov.chain.choice import ChoiceModel, Choices, mix
 from risk_markov.chain.model import Floats, Integers, Kind, State
 from risk_markov.game.rules import Rules
 from risk_markov.rounds.long_run import long_run_policy
@@ -32,9 +31,11 @@ class _Dilemmas(NamedTuple):
     """The rolls of a kind of state, with those that face the same odds merged."""
 
     options: Floats
-    """Entry [m - 1, g, s]: the chance of a roll in group g and then, with m dice, of step s."""
-    usual: NDArray[np.uint8]
-    """Each group's long-run reply, less one."""
+    """Entry [n, g, s]: the chance of a roll in group g and then, on its nth reply, of step s."""
+    dice: Choices
+    """Entry [n, g]: that reply. The first is the long-run one, which wins ties."""
+    duels: dict[tuple[int, int], Floats]
+    """For two replies: what the later saves on each step, then minus the margin for a tie."""
     group_of_roll: Integers
 
 
@@ -79,37 +80,32 @@ class BestDefence(ChoiceModel):
         return self
 
     def choices(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
-        return self._replies(kind, fighters, defenders)[self._dilemmas(kind).group_of_roll] + 1
+        _, dice, _, group_of_roll = self._dilemmas(kind)
+        return np.take_along_axis(dice.T, self._picks(kind, fighters, defenders), 1)[group_of_roll]
 
     def _float_laws(self, kind: Kind, fighters: Integers, defenders: Integers) -> Floats:
-        # As in the base class, but once for each group of rolls.
-        laws = np.zeros((len(self.steps), len(fighters)))
+        options = self._dilemmas(kind).options
+        laws = np.empty((len(self.steps), len(fighters)))
         for batch in self.batches(kind, len(fighters)):
-            replies = self._replies(kind, fighters[batch], defenders[batch])
-            for reply, option in enumerate(self._dilemmas(kind).options):
-                laws[:, batch] += option.T @ (replies == reply).astype(np.float64)
+            laws[:, batch] = mix(options, self._picks(kind, fighters[batch], defenders[batch]))
         return laws
 
-    def _replies(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
-        """Entry [g, k]: the best number of dice, less one, for group g in the k-th state."""
-        options, usual, _ = self._dilemmas(kind)
-        replies = np.repeat(usual[:, None], len(fighters), axis=1)
-        if len(options) == 1:
-            return replies
+    def _picks(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
+        """Entry [g, k]: the best of group g's options in the k-th state."""
+        options, _, duels, _ = self._dilemmas(kind)
+        picks = np.zeros((options.shape[1], len(fighters)), dtype=np.uint8)
         flat = self._table.reshape(-1)
         cells = (fighters + self._pad) * self._width + defenders + self._pad
         own = flat[cells]
         side = np.where(own > 0, -1.0, 1.0)
-        with np.errstate(over="ignore"):
-            following, _ = _smaller_chances(flat[cells - self._step_offsets], side)
-        following *= side
-        best = options[usual, np.arange(len(usual))] @ following
-        best -= np.abs(best) * (TIE * (1 + np.abs(own).clip(max=1e6)))
-        for reply in reversed(range(len(options))):
-            worth = options[reply] @ following
-            np.putmask(replies, worth < best, reply)
-            np.minimum(best, worth, out=best)
-        return replies
+        log_scale = np.maximum(own * side, -_NEVER)
+        with np.errstate(over="ignore", divide="ignore"):
+            chances = _scaled_chances(flat[cells - self._step_offsets] * side, log_scale)
+        np.minimum(chances, 1e200, out=chances)
+        stakes = np.vstack([chances * side, chances * np.minimum(1 - log_scale, 1e6)])
+        for (holder, challenger), duel in duels.items():
+            np.copyto(picks, challenger, where=(duel @ stakes > 0) & (picks == holder))
+        return picks
 
     @cached_property
     def _table(self) -> Floats:
@@ -137,7 +133,9 @@ class BestDefence(ChoiceModel):
 
     def _induce(self, armies: int, fighters: range, following: Floats, side: Floats) -> Floats:
         """The log odds of a diagonal, from those of the states that follow it."""
-        chances, log_scale = _smaller_chances(following, side)
+        following = following * side  # the log odds of a win where `side` is 1, else of a loss
+        log_scale = np.minimum(following.max(axis=0, initial=-_NEVER), 0.0)
+        chances = _scaled_chances(following, log_scale)
         chances *= side  # the defender wants the least win, or the greatest loss
         best = np.empty(len(fighters))
         for kind, segment in self.segments(armies, fighters):
@@ -164,7 +162,16 @@ class BestDefence(ChoiceModel):
         options = np.zeros((kind[1], len(examples), len(self.steps)))
         np.add.at(options.swapaxes(0, 1), groups, self.options(kind).swapaxes(0, 1))
         usual = [policy.dice(meeting.rolls[example], kind[1]) - 1 for example in examples]
-        return _Dilemmas(options, np.array(usual, dtype=np.uint8), groups)
+        in_turn = (np.arange(kind[1])[:, None] + usual) % kind[1]
+        options = options[in_turn, range(len(examples))]
+        duels = {
+            (early, late): np.hstack(
+                [options[early] - options[late], -TIE * (options[early] + options[late])]
+            )
+            for late in range(kind[1])
+            for early in range(late)
+        }
+        return _Dilemmas(options, in_turn.astype(np.uint8) + 1, duels, groups)
 
 
 def chances_from_log_odds(log_odds: Floats) -> Floats:
@@ -175,8 +182,8 @@ def chances_from_log_odds(log_odds: Floats) -> Floats:
     return np.reciprocal(chances, out=chances)
 
 
-def _smaller_chances(log_odds: Floats, side: Floats) -> tuple[Floats, Floats]:
-    """Each column's win chances (`side` 1) or loss chances (-1), over exp(a scale); the scales."""
-    odds = log_odds * side
-    log_scale = np.minimum(odds.max(axis=0, initial=-_NEVER), 0.0)
-    return 1 / (np.exp(log_scale) + np.exp(log_scale - odds)), log_scale
+def _scaled_chances(log_odds: Floats, log_scale: Floats) -> Floats:
+    """The chances that have these log odds, over exp(`log_scale`) so as not to underflow."""
+    chances = np.exp(log_scale - log_odds)
+    chances += np.exp(log_scale)
+    return np.reciprocal(chances, out=chances)

@@ -1,0 +1,46 @@
+import click
+
+from risk_markov.game.policies import OPTIMAL
+from risk_markov.game.rules import Rules
+
+from ..arguments import parse_battle, parse_integers
+from ..options import format_option, rules_options, stopping_options
+
+
+@click.command("advise", short_help="Should the defender roll one die or two?")
+@click.argument("armies", nargs=-1, metavar="ATTACKERS DEFENDERS")
+@click.option("--roll", metavar="FACES", help="The attacker's dice, such as 6,4,1.")
+@stopping_options
+@rules_options
+@format_option()
+def command(
+    armies: tuple[str, ...],
+    roll: str | None,
+    rules: Rules,
+    keep: int,
+    min_dice: int,
+    output_format: str,
+) -> None:
+    """How many dice to defend with, after seeing the attacker's roll.
+
+    Without --roll, the answer to every roll with these armies.
+
+    \b
+    Examples:
+      risk-odds advise 5 2 --roll 6,4,1
+      risk-odds advise 5 2
+      risk-odds advise 20 12 --rules risiko --roll 6,5,2
+    """
+    from risk_markov.battle.game import Game
+    from risk_markov.defence.advice import advise, decisions
+
+    from ..views.advice import show_advice, show_decisions
+
+    battle = parse_battle(armies, "risk-odds advise 5 2 --roll 6,4,1")
+    game = Game.of(OPTIMAL, rules, keep, min_dice)
+    if roll is None:
+        show_decisions(decisions(game, *battle), battle, game, output_format)
+    else:
+        faces = parse_integers(roll, "A face of the roll")
+        advice = advise(*battle, roll=faces, rules=rules, keep=keep, min_dice=min_dice)
+        show_advice(advice, game, output_format)
