@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from risk_markov.base.progress import listening
 
+from .signals import tidy_termination
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -54,11 +56,14 @@ def clear_progress() -> None:
 @contextmanager
 def progress_bar() -> Iterator[None]:
     """Show the library's progress reports, if standard error is a terminal."""
-    try:
-        with listening(_bar.hear if sys.stderr.isatty() else None):
+    if not sys.stderr.isatty():
+        yield
+        return
+    with tidy_termination(), listening(_bar.hear):
+        try:
             yield
-    finally:
-        _bar.clear()
+        finally:
+            _bar.clear()
 
 
 def _start() -> "Progress":

@@ -16,34 +16,71 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from risk_markov.base.errors import RiskError
     from risk_markov.battle.solving import solve, solve_exact, win_table
+    from risk_markov.defence.advice import Advice, advise
+    from risk_markov.game.judging import Judgement, Pair
     from risk_markov.game.rules import Rules
+    from risk_markov.matrices.chain import Chain
+    from risk_markov.planning.needs import attackers_needed, defenders_needed
+    from risk_markov.planning.path_odds import PathOdds, Territory
+    from risk_markov.planning.paths import solve_path
+    from risk_markov.planning.placings import Placing, Spread
+    from risk_markov.planning.spreading import best_spread
+    from risk_markov.play.estimates import Sample
+    from risk_markov.play.judging import judge
+    from risk_markov.play.replaying import Round, replay
+    from risk_markov.play.simulating import Simulation, simulate
     from risk_markov.results.distribution import Distribution
     from risk_markov.results.odds import Odds
+    from risk_markov.verification.verifying import verify
 
 __all__ = [
+    "Advice",
+    "Chain",
     "Distribution",
+    "Judgement",
     "Odds",
+    "Pair",
+    "PathOdds",
+    "Placing",
     "RiskError",
+    "Round",
     "Rules",
+    "Sample",
+    "Simulation",
+    "Spread",
+    "Territory",
+    "advise",
+    "attackers_needed",
+    "best_spread",
+    "defenders_needed",
+    "judge",
+    "replay",
+    "simulate",
     "solve",
     "solve_exact",
+    "solve_path",
+    "verify",
     "win_table",
 ]
 
 _HOMES = {
     "base.errors": ("RiskError",),
+    "battle.solving": ("solve", "solve_exact", "win_table"),
+    "defence.advice": ("Advice", "advise"),
+    "game.judging": ("Judgement", "Pair"),
     "game.rules": ("Rules",),
+    "matrices.chain": ("Chain",),
+    "planning.needs": ("attackers_needed", "defenders_needed"),
+    "planning.path_odds": ("PathOdds", "Territory"),
+    "planning.paths": ("solve_path",),
+    "planning.placings": ("Placing", "Spread"),
+    "planning.spreading": ("best_spread",),
+    "play.estimates": ("Sample",),
+    "play.judging": ("judge",),
+    "play.replaying": ("Round", "replay"),
+    "play.simulating": ("Simulation", "simulate"),
     "results.distribution": ("Distribution",),
     "results.odds": ("Odds",),
-    "battle.solving": ("solve", "solve_exact", "win_table"),
-    "matrices.chain": ("Chain",),
-    "play.judging": ("judge",),
-    "play.replaying": ("replay",),
-    "play.simulating": ("simulate",),
-    "defence.advice": ("advise",),
-    "planning.paths": ("solve_path",),
-    "planning.needs": ("attackers_needed", "defenders_needed"),
-    "planning.spreading": ("best_spread",),
     "verification.verifying": ("verify",),
 }
 

@@ -2,15 +2,12 @@
 
 import os
 import re
-import signal
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
-from typing import NoReturn
 
 ReadKey = Callable[[float], str]
 """Waits at most so many seconds for a key. Gives it in lower case, or "" if none came."""
@@ -28,22 +25,6 @@ def keyboard() -> AbstractContextManager[ReadKey | None]:
     if sys.platform == "win32":
         return nullcontext(_windows_key)
     return _unix_keyboard(sys.stdin.fileno())
-
-
-@contextmanager
-def tidy_termination() -> Iterator[None]:
-    """Make signals that would end the process unwind it, so that the terminal is restored."""
-
-    def leave(number: int, _frame: object) -> NoReturn:
-        raise SystemExit(128 + number)
-
-    with ExitStack() as handlers:
-        if threading.current_thread() is threading.main_thread():
-            for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
-                number = getattr(signal, name, None)
-                if number and signal.getsignal(number) == signal.SIG_DFL:
-                    handlers.callback(signal.signal, number, signal.signal(number, leave))
-        yield
 
 
 def _windows_key(seconds: float) -> str:

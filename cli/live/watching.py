@@ -12,12 +12,13 @@ from risk_markov.base.progress import listening
 from risk_markov.play.length import typical_rounds
 
 from ..progress import clear_progress
+from ..signals import tidy_termination
 from ..views.roll import RoundTable
 from ..views.roll_panel import key_lines, panel
 from ..views.screen import Screen
 from .battle import Battle
 from .footer import Footer, footer_of
-from .keys import ReadKey, keyboard, tidy_termination
+from .keys import ReadKey, keyboard
 from .pacing import Pace, Speed
 
 LISTED_ROUNDS = 1_000

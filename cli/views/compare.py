@@ -1,6 +1,5 @@
 """Policies side by side."""
 
-import math
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -65,7 +64,7 @@ def _marked_rates(row: Row, games: Sequence[Game]) -> list[Cell]:
             marks[column] = "+" if best else " "
     return [
         Text(
-            percent(odds.win, certain=-math.inf in (odds.log10_win, odds.log10_loss)) + mark,
+            percent(odds.win, certain=odds.certain) + mark,
             {"*": f"bold {DEFENDER}", "+": DEFENDER, " ": ""}[mark],
         )
         for odds, mark in zip(row, marks, strict=True)

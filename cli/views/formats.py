@@ -1,6 +1,7 @@
 """JSON and CSV on standard output."""
 
 import csv
+import io
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,6 +33,13 @@ def print_csv(heading: Sequence[object], rows: Iterable[Sequence[object]]) -> No
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(_cell, heading))
     writer.writerows(map(_cell, row) for row in rows)
+
+
+def csv_line(row: Sequence[object]) -> str:
+    """One row as `print_csv` would write it."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(map(_cell, row))
+    return line.getvalue()
 
 
 def print_records(records: Sequence[Mapping[str, Any]]) -> None:

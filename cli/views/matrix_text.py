@@ -1,6 +1,5 @@
 """The transition matrix for people: a square if it is small, else a line for each state."""
 
-import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Literal
@@ -43,10 +42,9 @@ def print_matrix(chain: Chain, entries: Entries) -> None:
         _print_symbols(screen, layout)
         _print_polynomial(screen, chain)
     screen.line()
-    certain = -math.inf in (odds.log10_win, odds.log10_loss)
     screen.say(
         "The attacker conquers ",
-        (percent(odds.win, certain=certain), f"bold {ATTACKER}"),
+        (percent(odds.win, certain=odds.certain), f"bold {ATTACKER}"),
         f" of the time. A battle averages {float(rounds):.2f} rounds.",
     )
     if isinstance(rounds, Fraction):

@@ -10,7 +10,7 @@ from risk_markov.results.odds import Odds
 from risk_markov.results.phrases import percent, scientific, underflows
 
 from .endings import print_endings
-from .formats import print_csv, print_json, print_records
+from .formats import print_json, print_records
 from .fractions import WHOLE_FRACTIONS, is_long, short_fraction
 from .game import assumptions, game_record
 from .screen import ATTACKER, DEFENDER, Screen
@@ -32,17 +32,15 @@ def show_odds(odds: Odds[Any], game: Game, output_format: str, *, distribution: 
     """The odds in one of the three formats, with every ending if `distribution`."""
     if output_format == "text":
         _print_text(odds, game, distribution)
-        return
-    outcomes = [
-        {"attackers": attackers, "defenders": defenders, "probability": chance}
-        for (attackers, defenders), chance in (odds.outcomes.items() if distribution else ())
-    ]
-    if output_format == "json":
-        print_json(odds_record(odds, game) | ({"outcomes": outcomes} if distribution else {}))
-    elif distribution:
-        print_csv(list(outcomes[0]), (list(outcome.values()) for outcome in outcomes))
+    elif output_format == "json":
+        print_json(odds_record(odds, game) | outcomes_record(odds, distribution))
     else:
-        print_records([odds_row(odds, game)])
+        print_records(_outcomes(odds) if distribution else [odds_row(odds, game)])
+
+
+def outcomes_record(odds: Odds[Any], wanted: bool) -> dict[str, Any]:
+    """The JSON key that lists every ending, if it is `wanted`."""
+    return {"outcomes": _outcomes(odds)} if wanted else {}
 
 
 def odds_record(odds: Odds[Any], game: Game) -> dict[str, Any]:
@@ -86,6 +84,13 @@ def slim_chance(event: str, log10: float) -> str | None:
     return f"The chance of {event} is {scientific(log10)}{caveat}."
 
 
+def _outcomes(odds: Odds[Any]) -> list[dict[str, Any]]:
+    return [
+        {"attackers": attackers, "defenders": defenders, "probability": chance}
+        for (attackers, defenders), chance in odds.outcomes.items()
+    ]
+
+
 def _chances(odds: Odds[Any]) -> dict[str, Any]:
     logs = {"log10_win": odds.log10_win, "log10_loss": odds.log10_loss}
     finite = {name: log if math.isfinite(log) else None for name, log in logs.items()}
@@ -94,12 +99,11 @@ def _chances(odds: Odds[Any]) -> dict[str, Any]:
 
 def _print_text(odds: Odds[Any], game: Game, distribution: bool) -> None:
     screen = Screen()
-    certain = -math.inf in (odds.log10_win, odds.log10_loss)
     screen.say(
         "The attacker conquers ",
-        (percent(odds.win, certain=certain), f"bold {ATTACKER}"),
+        (percent(odds.win, certain=odds.certain), f"bold {ATTACKER}"),
         " of the time. The defender holds ",
-        (percent(odds.loss, certain=certain), f"bold {DEFENDER}"),
+        (percent(odds.loss, certain=odds.certain), f"bold {DEFENDER}"),
         ".",
     )
     if slim := slim_chance("a conquest", odds.log10_win) or slim_chance("holding", odds.log10_loss):

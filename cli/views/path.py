@@ -1,6 +1,5 @@
 """The odds of a path of territories."""
 
-import math
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +12,7 @@ from risk_markov.results.phrases import counted, percent
 from .endings import print_endings
 from .formats import print_json, print_records
 from .game import assumptions, describe_rules, game_record
-from .odds import describe_survivors, moments, odds_record, show_odds, slim_chance
+from .odds import describe_survivors, moments, odds_record, outcomes_record, show_odds, slim_chance
 from .screen import ATTACKER, DEFENDER, Screen
 
 
@@ -26,12 +25,7 @@ def show_path(
     elif output_format == "json":
         record = odds_record(odds, game) | {"leave": route.leave}
         record["territories"] = [_territory_record(each) for each in odds.territories]
-        if distribution:
-            record["outcomes"] = [
-                {"attackers": attackers, "defenders": defenders, "probability": chance}
-                for (attackers, defenders), chance in odds.outcomes.items()
-            ]
-        print_json(record)
+        print_json(record | outcomes_record(odds, distribution))
     elif distribution:
         show_odds(odds, game, output_format, distribution=True)
     else:
@@ -86,13 +80,12 @@ def _territory_row(number: int, territory: Territory) -> dict[str, Any]:
 
 def _print_text(odds: PathOdds, route: Route, game: Game, distribution: bool) -> None:
     screen = Screen()
-    certain = -math.inf in (odds.log10_win, odds.log10_loss)
     count = len(odds.territories)
     screen.say(
         f"The attacker takes {'both' if count == 2 else f'all {count}'} territories ",
-        (percent(odds.win, certain=certain), f"bold {ATTACKER}"),
+        (percent(odds.win, certain=odds.certain), f"bold {ATTACKER}"),
         " of the time, and is stopped ",
-        (percent(odds.loss, certain=certain), f"bold {DEFENDER}"),
+        (percent(odds.loss, certain=odds.certain), f"bold {DEFENDER}"),
         ".",
     )
     if odds.attackers < route.least_attackers:

@@ -1,15 +1,13 @@
 """Simulated battles as CSV, a row each."""
 
-import io
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from functools import cache, partial
 
 from risk_markov.play.fighting import Trials
 
 from ..progress import clear_progress
-from .formats import print_csv
+from .formats import csv_line, print_csv
 from .roll_log import tell_seed
 
 _COLUMNS = ("attackers", "defenders", "attackers_left", "defenders_left")
@@ -33,6 +31,4 @@ def print_battles(runs: Sequence[Trials], *, with_seed: bool) -> None:
 
 def _row(run: Trials, with_policy: bool, attackers: int, defenders: int) -> str:
     policy = [run.game.policy.name] * with_policy
-    with redirect_stdout(io.StringIO()) as text:
-        print_csv([run.attackers, run.defenders, attackers, defenders, *policy], ())
-    return text.getvalue()
+    return csv_line([run.attackers, run.defenders, attackers, defenders, *policy])

@@ -1,6 +1,7 @@
 """What every solver returns: the chance of each ending, wins and losses apart."""
 
 import math
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,11 @@ class Endings(NamedTuple):
     weights: NDArray[Any]
     corner: State
     log_scale: float = 0.0
+
+    def total(self) -> float:
+        """The chance of any of these float endings; 0 if it is too small for a float."""
+        chance = float(self.weights.sum()) * math.exp(self.log_scale)
+        return min(chance, 1.0) if chance >= sys.float_info.min else 0.0
 
 
 class Solution(NamedTuple):

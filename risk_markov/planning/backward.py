@@ -7,17 +7,16 @@ with f fighters left.
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from risk_markov.battle.game import Game
-from risk_markov.chain.model import Floats, State
+from risk_markov.chain.model import Floats, Model, State
 from risk_markov.game.policies import OPTIMAL
 from risk_markov.planning.route import Route
 from risk_markov.solvers.best_defence import BestDefence, chances_from_log_odds
 from risk_markov.solvers.board import board_of
-from risk_markov.solvers.diagonals import diagonal_laws
+from risk_markov.solvers.diagonals import Diagonal, diagonal_laws, pull_diagonals
 from risk_markov.solvers.sweep import pull
 
 
@@ -51,22 +50,15 @@ class Battles:
         table[0] = chances_from_log_odds(prize)
         if model := self._game.fixed_model:
             pull(table, board_of(model).mirrored.blocks(table.shape))
-            return table
-        steps, diagonals = self._asked
-        for armies, fighting, laws in diagonals:
-            fighters = np.arange(max(fighting.start, armies - defenders), fighting.stop)
-            if len(fighters):
-                # A step that would leave the table has no chance, so any entry will do for it.
-                after = table[(armies - fighters - steps[1]).clip(0), (fighters - steps[0]).clip(0)]
-                table[armies - fighters, fighters] = (laws[:, -len(fighters) :] * after).sum(axis=0)
+        else:
+            pull_diagonals(self._asked[0], table.T, self._asked[1])
         return table
 
     @cached_property
-    def _asked(self) -> tuple[Any, list[tuple[int, range, Floats]]]:
-        """The steps and the laws under a policy function, which is asked only once."""
+    def _asked(self) -> tuple[Model, list[Diagonal]]:
+        """The chain and its laws under a policy function, which is asked only once."""
         model = self._game.model(self._corner[0] + self._game.keep, self._corner[1])
-        steps = np.array(model.steps).T[:, :, None]
-        return steps, list(diagonal_laws(model, self._corner, descending=False))
+        return model, list(diagonal_laws(model, self._corner, descending=False))
 
 
 def log_odds_by_fighters(route: Route, attackers: int) -> Floats:

@@ -5,8 +5,6 @@ One sweep turns them into the fighters who take it, and these, less the armies
 left there, set out against the next. Between territories chances are logarithms.
 """
 
-import math
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -14,7 +12,7 @@ import numpy as np
 
 from risk_markov.base.progress import report
 from risk_markov.battle.game import Game
-from risk_markov.chain.endings import Endings, Solution, add_endings, endings_from_logs
+from risk_markov.chain.endings import Solution, add_endings, endings_from_logs
 from risk_markov.chain.model import Floats, Model
 from risk_markov.game.policies import OPTIMAL
 from risk_markov.planning.backward import best_defences
@@ -23,7 +21,7 @@ from risk_markov.planning.route import Leg, PathLike, Route
 from risk_markov.results.distribution import Distribution
 from risk_markov.settings.resolve import PolicyLike, RulesLike
 from risk_markov.solvers.board import board_of
-from risk_markov.solvers.diagonals import diagonal_laws
+from risk_markov.solvers.diagonals import push_logs
 from risk_markov.solvers.floats import FAINT, solve_chain
 from risk_markov.solvers.sweep import push
 
@@ -68,7 +66,7 @@ def solve_route(route: Route, attackers: int) -> PathOdds:
         odds = _march(route, attackers, models, _sweep_in_floats)
         if min(odds.win, odds.loss) > FAINT:
             return odds
-    return _march(route, attackers, models, _sweep_in_logs)
+    return _march(route, attackers, models, push_logs)
 
 
 def _models(route: Route, attackers: int) -> Sequence[Model]:
@@ -109,33 +107,10 @@ def _sweep_in_floats(model: Any, log_start: Floats, defenders: int) -> tuple[Flo
     return np.log(mass[0]), np.log(mass[1:, : model.min_dice].T)
 
 
-def _sweep_in_logs(model: Model, log_start: Floats, defenders: int) -> tuple[Floats, Floats]:
-    """Slower, but it suits any model, and keeps the far tails that the next battle may need."""
-    pad = model.reach  # a border for the steps that a state cannot take
-    width = pad + defenders + 1
-    visits = np.full((pad + len(log_start), width), -np.inf)
-    visits[pad:, -1] = log_start
-    flat, stride = visits.reshape(-1), width - 1
-    offsets = [i * width + j for i, j in model.steps]
-    corner = len(log_start) - 1, defenders
-    for armies, fighting, laws in diagonal_laws(model, corner, descending=True):
-        first = pad * width + pad + armies + fighting.start * stride
-        stop = first + len(fighting) * stride
-        for offset, flow in zip(offsets, np.log(laws) + flat[first:stop:stride], strict=True):
-            target = flat[first - offset : stop - offset : stride]
-            np.logaddexp(target, flow, out=target)
-    return visits[pad:, pad].copy(), visits[pad : pad + model.min_dice, pad + 1 :].copy()
-
-
 def _territory(leg: Leg, solution: Solution, keep: int) -> Territory:
     wins, failures = solution
     left = None
     if wins.weights.any():
         fewest = keep + wins.corner[0]
         left = Distribution.of(np.arange(fewest, fewest + len(wins.weights)), wins.weights[:, 0])
-    return Territory(leg.defenders, leg.game.rules, _chance(wins), _chance(failures), left)
-
-
-def _chance(endings: Endings) -> float:
-    chance = float(endings.weights.sum()) * math.exp(endings.log_scale)
-    return min(chance, 1.0) if chance >= sys.float_info.min else 0.0
+    return Territory(leg.defenders, leg.game.rules, wins.total(), failures.total(), left)

@@ -1,6 +1,5 @@
 """Many battles fought with dice, beside the exact odds that they should approach."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -117,10 +116,9 @@ def summarise(trials: Trials) -> Simulation:
 
 def comparison(run: Simulation) -> list[tuple[str, str, str, str]]:
     """The rows of a table under `HEADING`."""
-    certain = -math.inf in (run.exact.log10_win, run.exact.log10_loss)
     interval = " to ".join(map(percent, run.win_interval))
-    exact_win = percent(run.exact.win, certain=certain)
-    rows = [("Conquest rate", percent(run.win, certain=certain), interval, exact_win)]
+    exact_win = percent(run.exact.win, certain=run.exact.certain)
+    rows = [("Conquest rate", percent(run.win, certain=run.exact.certain), interval, exact_win)]
     for name, label in SURVIVORS.items():
         seen, exact = getattr(run, name), getattr(run.exact, name)
         for moment, words in (("mean", label), ("std", "  standard deviation")):

@@ -53,11 +53,10 @@ def plot_endings(odds: Odds[Any], *, note: str = "") -> Figure:
         )
         if left and chance > 10 * _TAIL
     ]
-    certain = -math.inf in (odds.log10_win, odds.log10_loss)
     path = isinstance(odds, PathOdds) and len(odds.territories) > 1
     figure = style.new_figure(
         f"{odds.attackers:,} v {odds.defenders:,}{' along a path' * path}: "
-        f"the attacker conquers {percent(odds.win, certain=certain)} of the time",
+        f"the attacker conquers {percent(odds.win, certain=odds.certain)} of the time",
         note,
     )
     counts = sum(len(side.shown) for side in sides)
@@ -68,7 +67,7 @@ def plot_endings(odds: Odds[Any], *, note: str = "") -> Figure:
     for axes, side, span in zip(panels, sides, spans, strict=True):
         _draw_bars(axes, side, width)
         axes.set_title(
-            f"The {side.name} wins {percent(side.chance, certain=certain)}\n"
+            f"The {side.name} wins {percent(side.chance, certain=odds.certain)}\n"
             f"with {float(side.left.mean):,.1f} left on average",
             size=10,
             color=style.INK,

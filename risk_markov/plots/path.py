@@ -22,7 +22,7 @@ def plot_path(odds: PathOdds, *, note: str = "") -> Figure:
         raise RiskError(f"plot_path draws the result of solve_path, not {quote(odds)}.")
     territories, sure = odds.territories, odds.log10_loss == -math.inf
     places = range(1, len(territories) + 1)
-    whole = percent(odds.win, certain=sure or odds.log10_win == -math.inf)
+    whole = percent(odds.win, certain=odds.certain)
     figure = style.new_figure(
         f"{odds.attackers:,} v {odds.defenders:,} along a path: all is taken {whole} of the time",
         note,

@@ -58,6 +58,11 @@ class Odds(Generic[Chance]):
         """log10 of `loss`, even where that is too small for a float; -inf if impossible."""
         return self._log10(self._solution.losses)
 
+    @property
+    def certain(self) -> bool:
+        """Whether the rules let only one side win. A float can round to 1 without that."""
+        return not all(side.weights.any() for side in self._solution)
+
     @cached_property
     def attackers_left(self) -> Distribution[Chance]:
         """The attacker's armies at the end, won or lost."""
@@ -113,13 +118,12 @@ class Odds(Generic[Chance]):
         )
 
     def _repr_html_(self) -> str:
-        certain = -math.inf in (self.log10_win, self.log10_loss)
         sides = (
             ("The attacker conquers", self.win, self.attackers_left_if_win),
             ("The defender holds", self.loss, self.defenders_left_if_loss),
         )
         rows = [
-            (name, percent(chance, certain=certain))
+            (name, percent(chance, certain=self.certain))
             + ((f"{float(left.mean):,.2f}", f"{left.std:,.2f}") if left else ("-", "-"))
             for name, chance, left in sides
         ]
@@ -156,10 +160,8 @@ class Odds(Generic[Chance]):
     def _chance(self, side: Endings, other: Endings) -> Any:
         if self._denominator:
             return ratio(side.weights.sum(), self._denominator)
-        chance = float(side.weights.sum()) * math.exp(side.log_scale)
-        if chance > 0.999 and (chance > 1 or not other.weights.any()):
-            chance = 1.0
-        return chance if chance >= sys.float_info.min else 0.0
+        chance = side.total()
+        return 1.0 if chance > 0.999 and not other.weights.any() else chance
 
     def _log10(self, side: Endings) -> float:
         total = side.weights.sum()

@@ -1,26 +1,33 @@
-"""A sweep in logarithms, a diagonal at a time, for chains with a law of their own in each state.
+"""Sweeps a diagonal at a time, for chains with a law of their own in each state.
 
-It is slower than the sweep by lines, but nothing in it can underflow.
+They are slower than the sweep by lines, but forward they work in logarithms,
+where nothing can underflow.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from risk_markov.base.progress import report
-from risk_markov.chain.endings import Solution, endings_from_logs
 from risk_markov.chain.model import Floats, Model, State
+
+Diagonal = tuple[int, range, Floats]
+"""The armies in all, the fighters of each unfinished state, and their `float_laws`."""
 
 _STATES_AT_ONCE = 1 << 14
 
 
-def solve_by_diagonals(model: Model, log_start: Floats, defenders: int) -> Solution:
-    """The endings of a battle that begins with f fighters with chance exp(`log_start[f]`)."""
+def push_logs(model: Model, log_start: Floats, defenders: int) -> tuple[Floats, Floats]:
+    """Follow a battle that begins with f fighters with chance exp(`log_start[f]`).
+
+    Returns the log chances of its wins, by fighters, and of its losses, by
+    fighters and by defenders less one.
+    """
     most = len(log_start) - 1
     pad, ring = model.reach, model.reach + 1
     # arriving[armies % ring, s, pad + f]: what comes to a state by step s; the last s starts there.
     arriving = np.full((ring, len(model.steps) + 1, pad + most + 1), -np.inf)
-    wins = np.full((most + 1, 1), -np.inf)
+    wins = np.full(most + 1, -np.inf)
     losses = np.full((model.min_dice, defenders), -np.inf)
 
     with np.errstate(divide="ignore"):
@@ -43,13 +50,25 @@ def solve_by_diagonals(model: Model, log_start: Floats, defenders: int) -> Solut
                 for step, (i, j) in enumerate(model.steps):
                     target = arriving[(armies - i - j) % ring, step]
                     target[pad + first - i : pad + stop - i] = flows[step]
-    return Solution(endings_from_logs(wins, (0, 0)), endings_from_logs(losses, (0, 1)))
+    return wins, losses
 
 
-def diagonal_laws(
-    model: Model, corner: State, *, descending: bool
-) -> Iterator[tuple[int, range, Floats]]:
-    """Each diagonal up to `corner`: its armies, its fighters, and their `float_laws`.
+def pull_diagonals(model: Model, worth: Floats, diagonals: Iterable[Diagonal]) -> None:
+    """Give each state of `worth[fighters, defenders]` the mean worth of its endings, in place.
+
+    `diagonals` are ascending `diagonal_laws`, perhaps of a battle with more defenders.
+    """
+    i, j = np.array(model.steps).T[:, :, None]
+    for armies, fighting, laws in diagonals:
+        fighters = np.arange(max(fighting.start, armies - worth.shape[1] + 1), fighting.stop)
+        if len(fighters):
+            # A step that would leave the table has no chance, so any entry will do for it.
+            after = worth[(fighters - i).clip(0), (armies - fighters - j).clip(0)]
+            worth[fighters, armies - fighters] = (laws[:, -len(fighters) :] * after).sum(axis=0)
+
+
+def diagonal_laws(model: Model, corner: State, *, descending: bool) -> Iterator[Diagonal]:
+    """Each diagonal up to `corner`, with the laws of its states.
 
     Short diagonals are worked out several at a time, to spare calls.
     """

@@ -4,12 +4,12 @@ import sys
 
 import numpy as np
 
-from risk_markov.chain.endings import Solution, endings_in
+from risk_markov.chain.endings import Solution, endings_from_logs, endings_in
 from risk_markov.chain.model import FixedModel, Floats, Model
 from risk_markov.solvers import small
 from risk_markov.solvers.best_defence import BestDefence, chances_from_log_odds
 from risk_markov.solvers.board import board_of
-from risk_markov.solvers.diagonals import diagonal_laws, solve_by_diagonals
+from risk_markov.solvers.diagonals import diagonal_laws, pull_diagonals, push_logs
 from risk_markov.solvers.leap import leap
 from risk_markov.solvers.sweep import pull, push
 
@@ -25,7 +25,8 @@ def solve_chain(model: Model, fighters: int, defenders: int) -> Solution:
     if not isinstance(model, FixedModel):
         log_start = np.full(fighters + 1, -np.inf)
         log_start[-1] = 0.0
-        return solve_by_diagonals(model, log_start, defenders)
+        won, lost = push_logs(model, log_start, defenders)
+        return Solution(endings_from_logs(won[:, None], (0, 0)), endings_from_logs(lost, (0, 1)))
     start = fighters, defenders
     if fighters * defenders > SWEPT_STATES:
         return Solution(leap(model, start, won=True), leap(model, start, won=False))
@@ -53,12 +54,7 @@ def fill_win_chances(model: Model, table: Floats) -> None:
         for row, log_odds in zip(table, model.log_odds, strict=False):
             row[:] = chances_from_log_odds(log_odds[: len(row)])
     else:
-        steps = np.array(model.steps).T[:, :, None]
         corner = len(table) - 1, table.shape[1] - 1
-        for armies, fighting, laws in diagonal_laws(model, corner, descending=False):
-            states = np.arange(fighting.start, fighting.stop)
-            # A step that would leave the table has no chance, so any entry will do for it.
-            following = table[(states - steps[0]).clip(0), (armies - states - steps[1]).clip(0)]
-            table[states, armies - states] = (laws * following).sum(axis=0)
+        pull_diagonals(model, table, diagonal_laws(model, corner, descending=False))
     np.minimum(table, 1.0, out=table)
     table[table < sys.float_info.min] = 0.0
