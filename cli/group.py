@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from risk_markov import __version__
 from risk_markov.base.errors import unknown
@@ -66,6 +67,11 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except BrokenPipeError:
             return 0  # the reader, such as `head`, has all that it wants
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        options = _load(DEFAULT_COMMAND).shell_complete(ctx, incomplete)
+        both = [*super().shell_complete(ctx, incomplete), *options]
+        return list({item.value: item for item in both}.values())
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(ctx, formatter)

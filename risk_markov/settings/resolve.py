@@ -1,7 +1,9 @@
 """`policy=` and `rules=` take a name, a path or an object. This settles which."""
 
+import inspect
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -64,7 +66,7 @@ def resolve_policy(policy: PolicyLike) -> Policy:
 
         return MatrixPolicy(shown_path(policy), read_policy(policy))
     if callable(policy):
-        return FunctionPolicy(str(getattr(policy, "__name__", "function")), policy)
+        return _function_policy(policy)
     return MatrixPolicy("matrix", _matrix_from_array(policy))
 
 
@@ -74,6 +76,18 @@ def _look_up(name: str, known: Mapping[str, _Named]) -> _Named | None:
 
 def _is_path(text: str) -> bool:
     return any(mark in text for mark in "./\\") or os.path.exists(text)
+
+
+def _function_policy(function: PolicyFunction) -> FunctionPolicy:
+    name = str(getattr(function, "__name__", "function"))
+    try:
+        with suppress(ValueError):  # a compiled function may not tell its signature
+            inspect.signature(function).bind((6, 4, 1), 5, 2)
+    except TypeError:
+        raise RiskError(
+            f"The policy function {quote(name)} must take (roll, attackers, defenders)."
+        ) from None
+    return FunctionPolicy(name, function)
 
 
 def _matrix_from_array(array: object) -> Matrix:

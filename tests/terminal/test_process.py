@@ -1,0 +1,137 @@
+"""What holds for every command, and for the process as a whole."""
+
+import re
+import signal
+import subprocess
+import sys
+
+import pexpect
+import pytest
+
+import risk_markov as rm
+from cli.group import COMMANDS
+from tests.command import PROCESS, environment, run
+
+ANSWERS = [
+    "50 50 --distribution",
+    "1000000 1000000 --distribution",
+    "8 8 --exact --distribution",
+    "72 22 8 2",
+    "compare",
+    "compare 1000000v999999",
+    "table 2-30 1-30",
+    "need 50",
+    "hold 30",
+    "spread 16 --territories 4 --against 15",
+    "advise 5 2",
+    "advise 5 2 --roll 6,4,1",
+    "policy",
+    "policy long-run --explain --rules risiko",
+    "policy ger",
+    "roll 9 9 --seed 1",
+    "judge 2,6,1 3,2",
+    "simulate 9 9 --trials 100 --seed 1",
+    "dice",
+    "matrix 5 2",
+]
+
+
+def process(line, **changes):
+    command = [*PROCESS, *line.split()]
+    return subprocess.run(command, env=environment(**changes), capture_output=True, text=True)
+
+
+def in_terminal(line, **changes):
+    arguments = [*PROCESS[1:], *line.split()]
+    settings = {"dimensions": (24, 80), "encoding": "utf-8", "timeout": 60}
+    return pexpect.spawn(PROCESS[0], arguments, env=environment(**changes), **settings)
+
+
+def modules_loaded_by(line):
+    code = f"import sys, cli.main; cli.main.main({line.split()}); print(*sys.modules, sep='\\n')"
+    done = subprocess.run([sys.executable, "-c", code], env=environment(), capture_output=True)
+    return set(done.stdout.decode().splitlines())
+
+
+@pytest.mark.parametrize("line", [*ANSWERS, "--help", *(f"{name} -h" for name in COMMANDS)])
+def test_text_fits_80_columns_of_ascii_without_escapes(line):
+    result = run(line, encoding="ascii")
+    assert (result.status, result.err) == (0, "")
+    assert max(map(len, result.out.splitlines())) <= 80
+    assert "\x1b" not in result.out
+
+
+@pytest.mark.parametrize("line", ANSWERS)
+def test_every_answer_comes_as_json_and_csv(line):
+    if not line.startswith("roll"):  # a line of JSON a round
+        assert run(f"{line} --json").json
+    heading, first, *_ = run(f"{line} --format csv").out.splitlines()
+    assert 0 < heading.count(",") <= first.count(",")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_gives_examples(name):
+    assert "Examples:" in run(f"{name} --help").out
+
+
+def test_no_arguments_is_help_and_the_version_is_the_librarys():
+    assert run("").out == run("--help").out
+    assert run("--version").out == f"risk-odds {rm.__version__}\n"
+
+
+def test_a_command_loads_only_what_it_uses():
+    assert not {"numpy", "rich"} & modules_loaded_by("--help")
+    loaded = modules_loaded_by("50 50 --policy ger --exact")
+    assert "numpy" in loaded
+    assert not {"sympy", "matplotlib", "scipy.sparse", "scipy.special", "scipy.fft"} & loaded
+
+
+@pytest.mark.parametrize("line", ["table 2-300 1-300", "table 900 900 --format csv"])
+def test_a_reader_may_stop_early(line):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*PROCESS, *line.split()], env=environment(), **pipes) as child:
+        assert child.stdout.readline()
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def test_a_terminal_is_shaded_unless_told_not_to():
+    shading = re.compile(r"\x1b\[[\d;]*48;5;")
+    for changes, shaded in (({}, True), ({"NO_COLOR": "1"}, False)):
+        with in_terminal("table 5 5", **changes) as child:
+            assert bool(shading.search(child.read())) == shaded
+
+
+def test_a_large_histogram_stays_on_one_screen():
+    with in_terminal("1000 1000 --distribution") as child:
+        assert 15 < child.read().count("\n") < 24
+
+
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_slow_work_shows_progress_and_can_be_stopped(sent, status):
+    with in_terminal("5000 5000 --policy optimal") as child:
+        child.expect("Finding the best defence")
+        child.kill(sent)
+        rest = child.read()
+    assert child.exitstatus == status
+    assert "\x1b[?25h" in rest  # the cursor is back
+    assert "Traceback" not in rest
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ta", "table"),
+        ("5 5 --policy lo", "long-run"),
+        ("table --ru", "--rules"),
+        ("--po", "--policy"),
+    ],
+)
+def test_the_shell_completes(words, expected):
+    request = {"COMP_WORDS": f"risk-odds {words}", "COMP_CWORD": str(len(words.split()))}
+    done = process("", _RISK_ODDS_COMPLETE="bash_complete", **request)
+    assert done.stdout.split() == [f"plain,{expected}"]
+
+
+def test_the_completion_script_calls_the_command():
+    assert "_RISK_ODDS_COMPLETE=zsh_complete risk-odds" in run("completion zsh").out
