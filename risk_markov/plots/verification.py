@@ -1,5 +1,6 @@
 """A simulator's results beside the exact odds."""
 
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from risk_markov.base.errors import RiskError, quote
@@ -29,15 +30,26 @@ def plot_verification(report: Verification) -> Figure:
     (dots,) = axes.plot(
         places, data.observed, "D", color=style.ATTACKER, markersize=5, clip_on=False
     )
+    handles: list[Artist] = [bars[0], dots]
+    labels = ["Expected", "Observed"]
+    if any(data.noise):
+        spans = [
+            (max(mean - 2 * noise, 0), mean + 2 * noise)
+            for mean, noise in zip(data.expected, data.noise, strict=True)
+        ]
+        lows, highs = zip(*spans, strict=True)
+        handles.append(axes.vlines(places, lows, highs, color=style.INK, linewidth=1, zorder=1.5))
+        labels.append("Two standard errors")
+    axes.set_xlim(min(-0.7, len(places) / 2 - 2.5), max(len(places) - 0.3, len(places) / 2 + 1.5))
     crowded = (max(map(len, data.names)) + 1) * len(places) > _LETTERS_ACROSS
     axes.set_xticks(places, data.names, rotation=90 * crowded, **style.LITERAL)
     if data.is_share:
         style.percent_ticks(axes.yaxis)
     style.add_legend(
         axes,
-        [bars[0], dots],
-        ["Expected", "Observed"],
-        ncols=2,
+        handles,
+        labels,
+        ncols=3,
         loc="lower right",
         bbox_to_anchor=(1, 1),
     )

@@ -28,6 +28,7 @@ THIN = 200
 
 MOST_FINDINGS = 8
 MOST_IMPOSSIBLE = 3
+MOST_BARS = 36
 
 SHARE = "share"
 """The family of the binomial tests, by which the strength of a pass is stated."""
@@ -60,6 +61,7 @@ class Audit:
         self._totals: defaultdict[tuple[str, bool], statistics.Total] = defaultdict(
             statistics.Total
         )
+        self._figures: defaultdict[str, list[tuple[Finding, float]]] = defaultdict(list)
         self._fewest_trials, self._most_trials = math.inf, 0.0
         self._rounding, self._tested = 0.0, ""
 
@@ -74,16 +76,23 @@ class Audit:
         self._members[family] += len(logs)
         self._keep_worst(family, logs, np.zeros(len(logs)), describe, draw)
 
-    def add_claims(self, misses: Floats, describe: Describe, draw: Draw = None) -> None:
+    def add_claims(self, misses: Floats, describe: Describe) -> None:
         """Record figures that leave nothing to chance. A positive miss fails the file."""
         self.wrong_claims += int(np.count_nonzero(misses > 0))
-        self._keep_worst("claim", np.where(misses > 0, -np.inf, 0.0), -misses, describe, draw)
+        self._keep_worst("claim", np.where(misses > 0, -np.inf, 0.0), -misses, describe, None)
 
     def add_impossible(self, seen: Seen, reason: str) -> None:
         """Record a row that fails the file by itself."""
         self.impossible_count += seen.times
         found = [*self.impossible, Impossibility(seen.line, reason)]
         self.impossible = heapq.nsmallest(MOST_IMPOSSIBLE, found, key=lambda each: each.line)
+
+    def add_to_picture(self, figure: Finding, noise: float) -> None:
+        """Offer a printed figure, with its standard error. Those furthest off are drawn."""
+        kept = self._figures[figure.quantity]
+        kept.append((figure, noise))
+        if len(kept) > MOST_BARS:
+            kept.remove(min(kept, key=lambda each: abs(each[0].observed - each[0].expected)))
 
     def total(self, quantity: str, *, is_share: bool) -> statistics.Total:
         """The running total of `quantity` over the thin samples."""
@@ -118,7 +127,19 @@ class Audit:
 
     def comparison(self) -> Comparison | None:
         """The data behind the worst check that has a picture."""
-        return next((check.draw() for check in self._ranked() if check.draw), None)
+        if not self._figures:
+            return next((check.draw() for check in self._ranked() if check.draw), None)
+        worst = self._ranked()[0].describe()
+        kept = sorted(self._figures[worst.quantity], key=lambda each: each[0].line or 0)
+        which = f"The {MOST_BARS} battles furthest off" if len(kept) == MOST_BARS else "Each battle"
+        columns = zip(
+            *((f.subject, f.expected, f.observed, noise) for f, noise in kept), strict=True
+        )
+        names, expected, observed, noise = columns
+        label = "attackers v defenders"
+        return Comparison(
+            which, label, worst.quantity, names, expected, observed, noise, worst.is_share
+        )
 
     def strength(self, alpha: float) -> tuple[float | None, str]:
         """The largest error in a chance that could have been missed, and a sentence on it."""

@@ -4,10 +4,10 @@ import numpy as np
 
 from risk_markov.chain.model import Floats
 from risk_markov.verification import statistics
-from risk_markov.verification.audit import SHARE, THIN, Audit
+from risk_markov.verification.audit import MOST_BARS, SHARE, THIN, Audit
 from risk_markov.verification.engine import Engine
 from risk_markov.verification.evidence import Moment, Rates
-from risk_markov.verification.report import Comparison, Finding
+from risk_markov.verification.report import Finding
 
 _RELATIVE_ERROR = 1e-9
 _ABSOLUTE_ERROR = 1e-12
@@ -15,8 +15,6 @@ _ABSOLUTE_ERROR = 1e-12
 
 _MEAN_ERRORS = 6
 """Standard errors by which a sample's own mean may have shrunk its standard deviation."""
-
-_MOST_BARS = 30
 
 _WORDS = {"attackers_left_if_win": "left on a win", "defenders_left_if_loss": "left on a loss"}
 
@@ -37,26 +35,17 @@ def check_rates(audit: Audit, rates: Rates, engine: Engine) -> None:
         values = float(chances[at]), float(np.clip(middles[at], 0, 1))
         return Finding(subject(at), quantity, *values, True, int(rates.lines[at]))
 
-    def draw() -> Comparison:
-        shown = np.sort(np.argsort(-abs(middles - chances), kind="stable")[:_MOST_BARS])
-        title = f"The {len(shown)} furthest of {len(chances):,} battles"
-        return Comparison(
-            title if len(shown) < len(chances) else "Each battle",
-            "attackers v defenders",
-            quantity,
-            tuple(map(subject, shown.tolist())),
-            tuple(chances[shown].tolist()),
-            tuple(middles[shown].clip(0, 1).tolist()),
-        )
-
+    noise = np.sqrt(chances * (1 - chances) / np.where(trials, trials, np.inf))
+    for at in sorted(np.argsort(-abs(middles - chances))[:MOST_BARS].tolist()):
+        audit.add_to_picture(describe(at), float(noise[at]))
     if not trials.any():
-        audit.add_claims(_misses(chances, rates.low, rates.high), describe, draw)
+        audit.add_claims(_misses(chances, rates.low, rates.high), describe)
         audit.note_resolution(0, max(rounding, _RELATIVE_ERROR), "a win chance")
         return
     # The counts that round to the rate or, if none does, those on either side of it.
     ends = np.ceil(rates.low * trials * (1 - 1e-15)), np.floor(rates.high * trials * (1 + 1e-15))
     fewest, most = np.minimum(*ends).clip(0, trials), np.maximum(*ends).clip(0, trials)
-    audit.add(SHARE, statistics.binomial_test(fewest, most, trials, chances), describe, draw)
+    audit.add(SHARE, statistics.binomial_test(fewest, most, trials, chances), describe)
     audit.note_resolution(trials, float(((most - fewest) / trials).max()), "a win chance")
     nearest = (chances * trials).clip(fewest, most)
     audit.surprise += float(statistics.binomial_deviance(nearest, trials, chances).sum())
@@ -82,17 +71,14 @@ def check_moment(audit: Audit, moment: Moment, engine: Engine) -> None:
         False,
         moment.line,
     )
-
-    def draw() -> Comparison:
-        values = (finding.expected,), (finding.observed,)
-        return Comparison(finding.subject, "", "armies", (finding.quantity,), *values, False)
-
+    is_sampled_mean = moment.size and not moment.is_std
+    audit.add_to_picture(finding, distribution.std / moment.size**0.5 if is_sampled_mean else 0.0)
     size, low, high = moment.size, moment.low, moment.high
     if not size:
         # A float's error in a variance is far larger in its root, where that is near zero.
         slack = 1e-6 * distribution.mean if moment.is_std and expected < 0.01 else 0.0
         misses = _misses(np.array([expected]), np.array([low - slack]), np.array([high + slack]))
-        audit.add_claims(misses / max(moment.sides), lambda _: finding, draw)
+        audit.add_claims(misses / max(moment.sides), lambda _: finding)
         return
     values, chances = np.array(list(distribution.probabilities.items())).T
     if moment.is_std:
@@ -101,7 +87,7 @@ def check_moment(audit: Audit, moment: Moment, engine: Engine) -> None:
         low = max(low, 0) ** 2 * (size - 1) / size
         high = high**2 + (_MEAN_ERRORS * expected) ** 2 / size
     log_p = statistics.mean_test(values, chances, size, low, high)
-    audit.add("std" if moment.is_std else "mean", log_p, lambda _: finding, draw)
+    audit.add("std" if moment.is_std else "mean", log_p, lambda _: finding)
     audit.surprise -= log_p
 
 

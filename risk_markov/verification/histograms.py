@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from risk_markov.chain.model import Floats, Integers
 from risk_markov.verification import statistics
-from risk_markov.verification.audit import SHARE, Audit
+from risk_markov.verification.audit import MOST_BARS, SHARE, Audit
 from risk_markov.verification.report import Comparison, Finding
 
 _UNLISTED = 1e-15
 """A large battle lists no ending that is rarer than this."""
-
-_MOST_BARS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,19 +82,21 @@ class Histogram:
         """The histogram in few enough bars to draw, with its thin tails gathered."""
         weight = np.cumsum(self.chances + self.counts / self.size) / 2
         first, last = np.searchsorted(weight, (0.001, 0.999)).tolist()
-        if len(weight) <= _MOST_BARS:
+        if len(weight) <= MOST_BARS:
             first, last = 0, len(weight) - 1
-        width = -(-(last + 1 - first) // _MOST_BARS)
+        width = -(-(last + 1 - first) // MOST_BARS)
         width += width % 2 * (width > 1)  # endings alternate, and odd widths would too
         starts = [0, *range(first + width, last + 1, width)]
         cells = map(slice, starts, [*starts[1:], len(weight)])
+        expected = np.add.reduceat(self.chances, starts)
         return Comparison(
             f"{self.subject}, {self.size:,} trials",
-            self.label,
+            f"{self.label} (attacker:defender)" if ":" in self.name(0) else self.label,
             "share of the trials",
             tuple(map(self._span, cells)),
-            tuple(np.add.reduceat(self.chances, starts).tolist()),
+            tuple(expected.tolist()),
             tuple((np.add.reduceat(self.counts, starts) / self.size).tolist()),
+            tuple(np.sqrt(expected * abs(1 - expected) / self.size).tolist()),
         )
 
     def _span(self, cells: slice) -> str:

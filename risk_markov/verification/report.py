@@ -50,6 +50,8 @@ class Comparison:
     names: tuple[str, ...]
     expected: tuple[float, ...]
     observed: tuple[float, ...]
+    noise: tuple[float, ...]
+    """The standard error of each observation, or 0."""
     is_share: bool = True
 
 

@@ -57,6 +57,8 @@ def verify(
     data = read(source, Given.of(game, attackers, defenders, trials, columns))
     evidence = sorted(data.evidence, key=lambda each: -each.size * (not isinstance(each, Moment)))
     audit = _audit(evidence, game, Engine, "Checking")
+    if not audit.findings() and not audit.impossible:
+        raise RiskError("There are no data: every figure is about wins that cannot happen.")
     consistent = audit.p_value >= alpha
     explanations, untried = ((), ()) if consistent else _explain(evidence, game, alpha)
     missable, strength = audit.strength(alpha)

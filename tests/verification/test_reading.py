@@ -126,6 +126,7 @@ def test_a_dropped_zero_does_not_loosen_a_claim():
 def test_claims_may_keep_significant_digits_or_differ_in_precision():
     assert verify("A\\D,1,2,3,4\n1,0.42,0.11,0.027,0.0069", keep=0).consistent
     assert verify("a,d,win\n1,1,0.42\n1,2,0.10610\n2,1,0.7542", keep=0).consistent
+    assert verify("A\\D,1,2\n1,42,11\n2,75,36\n7,99.9,97", keep=0).consistent
 
 
 @pytest.mark.parametrize(
@@ -155,6 +156,7 @@ SUMMARY = "attackers,defenders,trials,"
         ("[]", "no data"),
         ("attackers,defenders,winner\n", "no data"),
         ("a,d,winner,count\n2,1,attacker,0", "every count is zero"),
+        ("a,d,attackers_left_if_win_mean\n1,1,5", "no data"),
         ("12,9,4,0\n12,9,1,2", "No heading"),
         (b"PK\3\4\0\0\0\0\x08", "not text"),
         ("winner\nattacker", "--attackers N and --defenders N"),

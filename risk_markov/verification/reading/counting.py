@@ -1,6 +1,7 @@
 """Rows that are counted: battles, rounds and dice. They stream, and only the counts are kept."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 
 import numpy as np
@@ -10,7 +11,7 @@ from risk_markov.base.errors import RiskError, quote
 from risk_markov.battle.game import Game
 from risk_markov.verification.evidence import DiceLog, Outcome, Seen, Sides, Tally, Throws
 from risk_markov.verification.reading import numbers
-from risk_markov.verification.reading.layout import TRUTHS, Layout
+from risk_markov.verification.reading.layout import Layout
 from risk_markov.verification.reading.roles import ENDINGS, words_of
 from risk_markov.verification.reading.table import CellError, Row
 
@@ -22,6 +23,7 @@ _AFTERMATH = ("attacker_losses", "defender_losses", "attackers", "defenders")
 _WINNERS = {"attacker": 1, "defender": 0, "win": 1, "loss": 0, "losses": 0, "held": 0, "hold": 0}
 
 _Group = tuple[Game, Sides]
+_Key = Callable[[Sequence[str]], object]
 
 
 def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
@@ -39,7 +41,7 @@ def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
         battle = layout.supplied(cells, sides[0]), layout.supplied(cells, sides[1])
         return (layout.game(cells), battle), tuple([value(cells, role) for role in columns])
 
-    groups = _count(layout, parse)
+    groups = _count(layout, parse, _cells_under(layout, layout.columns))
     return [Tally(game, battle, roles, rows, of_rounds) for (game, battle), rows in groups.items()]
 
 
@@ -63,7 +65,7 @@ def read_dice(layout: Layout) -> list[DiceLog]:
         return (game, (len(attack), len(defense))), (*attack, *defense, *after)
 
     logs: dict[Game, list[Throws]] = {}
-    for (game, dice), rows in _count(layout, parse).items():
+    for (game, dice), rows in _count(layout, parse, _dice_key(layout)).items():
         attack, defense, rest = np.split(np.array(list(rows)), np.cumsum(dice), axis=1)
         after = tuple(map(dict(zip(logged, rest.T, strict=True)).get, _AFTERMATH))
         times, lines = np.array(list(rows.values())).T
@@ -73,13 +75,29 @@ def read_dice(layout: Layout) -> list[DiceLog]:
     return [DiceLog(game, tuple(throws)) for game, throws in logs.items()]
 
 
+def _cells_under(layout: Layout, roles: Iterable[str]) -> _Key:
+    return itemgetter(*(at for role in roles for at in layout.columns[role]))
+
+
+def _dice_key(layout: Layout) -> _Key:
+    """The armies make every row of a long battle differ, so it leaves out large ones."""
+    armies = {"attackers", "defenders"} & layout.columns.keys()
+    if not armies or "keep" in layout.columns or layout.given.game.keep + limits.DICE > 10:
+        return _cells_under(layout, layout.columns)
+    others, places = (
+        _cells_under(layout, layout.columns.keys() - armies),
+        [layout.columns[role][0] for role in armies],
+    )
+    is_large = re.compile(r"[1-9][0-9]{1,9}").fullmatch
+    return lambda cells: (others(cells), *[bool(is_large(cells[at])) or cells[at] for at in places])
+
+
 def _count(
-    layout: Layout, parse: Callable[[Sequence[str]], tuple[_Group, Outcome]]
+    layout: Layout, parse: Callable[[Sequence[str]], tuple[_Group, Outcome]], key_of: _Key
 ) -> dict[_Group, dict[Outcome, Seen]]:
-    """How often each row comes, by group. Rows that are written alike are parsed once a batch."""
+    """How often each row comes, by group. Rows with the same `key_of` are parsed once a batch."""
     table = layout.table
     groups: dict[_Group, dict[Outcome, Seen]] = {}
-    used = itemgetter(*(at for found in layout.columns.values() for at in found))
     times: dict[object, int] = {}
     first: list[Row] = []
 
@@ -103,7 +121,7 @@ def _count(
                 raise RiskError(f"There are over {most:,} different {what}, the limit. Use fewer.")
 
     for row in table.rows:
-        key = used(row[1])
+        key = key_of(row[1])
         if key in times:
             times[key] += 1
         else:
@@ -148,7 +166,7 @@ def _winner(cell: str) -> int:
 
 
 def _truth(cell: str) -> int:
-    truth = TRUTHS.get(numbers.tidy(cell))
+    truth = numbers.TRUTHS.get(numbers.tidy(cell))
     if truth is None:
         raise CellError(f"{quote(cell)} is neither true nor false, nor 1 or 0.")
     return truth

@@ -1,11 +1,9 @@
 """Which column plays which role, and what the caller supplies in place of a column."""
 
 import json
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any, TypeVar
 
 from risk_markov.base import limits
@@ -14,16 +12,9 @@ from risk_markov.battle.game import Game
 from risk_markov.game.policies import POLICIES
 from risk_markov.game.rules import PRESETS, Rules
 from risk_markov.verification.reading import numbers
-from risk_markov.verification.reading.roles import ENDINGS, ROLES, SETTINGS, role_of, words_of
+from risk_markov.verification.reading.guessing import guess_roles
+from risk_markov.verification.reading.roles import ROLES, SETTINGS, role_of
 from risk_markov.verification.reading.table import CellError, Table
-
-TRUTHS = dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "win", "won", "w"], 1) | dict.fromkeys(
-    ["0", "0.0", "false", "f", "no", "n", "loss", "lost", "lose", "l"], 0
-)
-
-_WINS = {
-    f"{role}{mark}" for role in ("win", "wins", "win_rate", "win_percent") for mark in ("", "?")
-}
 
 _Value = TypeVar("_Value")
 
@@ -80,16 +71,8 @@ class Layout:
         taken = [at for found in self.chosen.values() for at in found]
         if len(taken) > len(set(taken)):
             raise RiskError("A column is given two roles. Name each column once.")
-        self._sample = table.sample()
-        if not self._sample:
-            raise RiskError("There are no data: the heading has no rows under it.")
-        self._named = {
-            at: role
-            for at, heading in enumerate(table.heading)
-            if at not in taken and (role := role_of(heading))
-        }
-        for at, name in self._named.items():
-            if (role := self._settle(at, name)) and role not in self.chosen:
+        for at, role in guess_roles(table, taken, {*self.chosen, *given.values}).items():
+            if role not in self.chosen:
                 self.columns.setdefault(role, []).append(at)
         self.columns |= {role: found for role, found in self.chosen.items() if role != "ignore"}
         self.game_of = lru_cache(maxsize=256)(self._game_of)
@@ -163,67 +146,6 @@ class Layout:
             known = ", ".join(map(quote, self.table.heading[:20]))
             raise RiskError(f"There is not exactly one column {quote(name)} among {known}.")
         return headings.index(numbers.tidy(name))
-
-    def _settle(self, at: int, name: str) -> str | None:
-        """The role of a column whose heading leaves it open, from its first cells."""
-        if not name.endswith("?"):
-            return name
-        name, cells = name[:-1], [numbers.tidy(row[at]) for row in self._sample]
-        others = {*self._named.values(), *self.chosen, *self.given.values}
-        if name in ("attack", "defense", "attack_dice", "defense_dice"):
-            return self._settle_dice(name, others)
-        if name == "count":
-            steps = sum(a.isdecimal() and b == str(int(a[:18]) + 1) for a, b in pairwise(cells))
-            numbers_the_rows = steps > max(1, len(cells) / 2)
-            has_rival = others & {"count", "trials"} - {*self.given.values}
-            return None if numbers_the_rows or has_rival else name
-        if name == "probability":
-            return name if others & {*ENDINGS} else None if others & _WINS else "win_rate"
-        if name in ("win", "wins", "loss", "losses"):
-            return self._settle_wins(at, name, cells, others)
-        return name
-
-    def _settle_dice(self, name: str, others: set[str]) -> str:
-        side, suffix = name.split("_")[0], "_dice?" if name.endswith("dice") else "?"
-        pair = [
-            at
-            for at, role in self._named.items()
-            if role in (f"attack{suffix}", f"defense{suffix}")
-        ]
-        several = r"\[.*|\d{1,2}(\s*[ ,;|/-]\s*\d{1,2})+" + r"|\d{2,5}" * (suffix != "?")
-        cells = (numbers.tidy(row[at]).replace("(", "[") for row in self._sample for at in pair)
-        if any(re.fullmatch(several, cell) for cell in cells):
-            return side
-        if suffix != "?":
-            return name
-        armies = {"attack": "attackers", "defense": "defenders"}[side]
-        return side if armies in {*self._named.values(), *self.chosen} else armies
-
-    def _settle_wins(self, at: int, name: str, cells: list[str], others: set[str]) -> str:
-        won = name.startswith("win")
-        plural, heading = name in ("wins", "losses"), self.table.heading[at]
-        if not won and "defender" not in words_of(heading) and not others & _WINS:
-            raise RiskError(
-                f"The column {quote(heading)} could count armies or battles. Say which with "
-                "--column attacker_losses=NAME, --column losses=NAME or --column ignore=NAME."
-            )
-        if all(cell in TRUTHS for cell in cells):
-            in_words = not any(map(numbers.is_number, cells))
-            has_trials = "trials" in others or (plural and others & {"count", "count?"})
-            if in_words or not has_trials:
-                return "attacker_won" if won else "defender_won"
-        elif others & {*ENDINGS} and not others & {"trials", "count", "count?"}:
-            return "attacker_won" if won else "defender_won"  # so that the odd cell is reported
-        counts, rate = ("wins", "win_rate") if won else ("losses", "loss_rate")
-        if not all(re.fullmatch(r"\d+", cell) for cell in cells):
-            is_rate = any(re.search(r"%|^0[.,]\d*[1-9]", cell) for cell in cells)
-            return counts if plural and not is_rate else rate
-        if not plural and all(int(cell[:9]) <= 100 for cell in cells):
-            raise RiskError(
-                f"The column {quote(heading)} could hold counts or percentages. Say which with "
-                f"--column {counts}=NAME or --column {rate[:-4]}percent=NAME."
-            )
-        return counts
 
     def _game_of(self, said: tuple[tuple[str, str], ...]) -> Game:
         keywords: dict[str, Any] = dict(self.given.game.keywords)

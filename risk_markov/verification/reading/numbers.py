@@ -16,6 +16,11 @@ from risk_markov.verification.reading.table import CellError
 MOST_COUNT = 10**15
 """Of battles or rounds: floats hold every whole number up to here."""
 
+TRUTHS = {
+    **dict.fromkeys(["1", "1.0", "true", "t", "yes", "y", "win", "won", "w"], 1),
+    **dict.fromkeys(["0", "0.0", "false", "f", "no", "n", "loss", "lost", "lose", "l"], 0),
+}
+
 _BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none"}
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. _'’])[0-9]{3}(\1[0-9]{3})*")
 _GROUPED_DECIMAL = re.compile(
@@ -110,7 +115,7 @@ def intervals(figures: Sequence[Printed]) -> tuple[Floats, Floats]:
     as 0.500. The column may keep decimal places or significant digits.
     """
     values, places, digits = np.array([figure[:3] for figure in figures]).T
-    usual = (values != values.round()) & np.isfinite(places)
+    usual = ~np.isin(values, (0, 1, 100)) & np.isfinite(places)
     if usual.any():
         usual_places, usual_digits = (
             np.quantile(each[usual], share, method="lower")

@@ -100,7 +100,7 @@ def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
 def _expand(record: Mapping[Any, Any]) -> Iterable[Any]:
     """The rows in a record: itself, or those of a grid, of columns, or of a list within it."""
     lists = {key: value for key, value in record.items() if isinstance(value, list) and value}
-    if not lists:
+    if not lists or any(role_of(str(key)) in _DICE for key in lists):
         return [record]
     shared = {key: value for key, value in record.items() if key not in lists}
     attackers, defenders, grid = (lists.get(key, []) for key in ("attackers", "defenders", "win"))
@@ -122,7 +122,7 @@ def _expand(record: Mapping[Any, Any]) -> Iterable[Any]:
         }
         return ({**settings, **row} for row in rows)
     lengths = set(map(len, lists.values()))
-    if not shared and len(lengths) == 1 and not any(role_of(str(key)) in _DICE for key in lists):
+    if not shared and len(lengths) == 1:
         return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
     return [record]
 

@@ -46,7 +46,7 @@ _SYNONYMS = {
 }
 _WORDS = {word: meaning for meaning, words in _SYNONYMS.items() for word in words.split()}
 
-# Names with a "?" are settled by what the column holds; see layout.py.
+# Names with a "?" are settled by what the column holds; see guessing.py.
 _MEANINGS = {
     "attackers": "attacker, attacker count",
     "defenders": "defender, defender count",
@@ -61,13 +61,13 @@ _MEANINGS = {
     "trials": "trials, trials count",
     "win?": "win, attacker win",
     "wins?": "wins, attacker wins, win count, attacker win count",
-    "win_rate?": "win rate, attacker win rate, attacker rate, wins rate, attacker wins rate",
-    "win_percent?": "win percent, attacker win percent, wins percent, attacker wins percent, "
+    "win_rate": "win rate, attacker win rate, attacker rate, wins rate, attacker wins rate",
+    "win_percent": "win percent, attacker win percent, wins percent, attacker wins percent, "
     "win rate percent, attacker win rate percent, attacker percent",
     "loss?": "loss, defender win",
     "losses?": "losses, defender wins, defender win count",
-    "loss_rate?": "loss rate, defender win rate, defender rate, defender wins rate",
-    "loss_percent?": "loss percent, defender win percent, defender wins percent, "
+    "loss_rate": "loss rate, defender win rate, defender rate, defender wins rate",
+    "loss_percent": "loss percent, defender win percent, defender wins percent, "
     "defender win rate percent, loss rate percent, defender percent",
     "probability?": "rate, percent, rate percent",
     "attack_dice?": "attacker dice, attacker dice count",
@@ -102,6 +102,7 @@ def words_of(heading: str) -> tuple[str, ...]:
     return tuple(filter(None, meanings))
 
 
+@lru_cache(maxsize=1024)
 def role_of(heading: str) -> str | None:
     """The role that a heading names, if it names one."""
     if bare := _BARE.get(heading.strip().lower()):

@@ -19,7 +19,7 @@ from risk_markov.verification.reading.numbers import Printed
 from risk_markov.verification.reading.roles import MOMENTS, RATES
 from risk_markov.verification.reading.table import CellError, Table
 
-MOST_FIGURES = 500_000
+MOST_FIGURES = 300_000
 
 
 class Entry(NamedTuple):
