@@ -18,7 +18,7 @@ from risk_markov.game.policies import OPTIMAL
 from risk_markov.planning.backward import best_defences
 from risk_markov.planning.path_odds import PathOdds, Territory
 from risk_markov.planning.route import Leg, PathLike, Route
-from risk_markov.results.distribution import Distribution
+from risk_markov.results.distribution import distribution_from
 from risk_markov.settings.resolve import PolicyLike, RulesLike
 from risk_markov.solvers.board import board_of
 from risk_markov.solvers.diagonals import push_logs
@@ -109,8 +109,5 @@ def _sweep_in_floats(model: Any, log_start: Floats, defenders: int) -> tuple[Flo
 
 def _territory(leg: Leg, solution: Solution, keep: int) -> Territory:
     wins, failures = solution
-    left = None
-    if wins.weights.any():
-        fewest = keep + wins.corner[0]
-        left = Distribution.of(np.arange(fewest, fewest + len(wins.weights)), wins.weights[:, 0])
+    left = distribution_from(keep + wins.corner[0], wins.weights.sum(axis=1))
     return Territory(leg.defenders, leg.game.rules, wins.total(), failures.total(), left)

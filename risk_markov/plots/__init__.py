@@ -1,4 +1,4 @@
-"""Pictures, as matplotlib figures. They need the extra: pip install "risk-markov[plot]".
+"""Pictures, as matplotlib figures. They need the extra "plot".
 
 Each function returns a `Figure` that pyplot does not know of: save it with
 `figure.savefig(...)`, or let a notebook show it.
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["plot_endings", "plot_path", "plot_policies", "plot_table", "plot_verification"]
 
-INSTALL_HINT = 'Pictures need matplotlib: pip install "risk-markov[plot]"'
+INSTALL_HINT = 'Pictures need matplotlib (the extra "plot"): pip install matplotlib'
 
 _HOMES = {
     "plot_endings": "endings",

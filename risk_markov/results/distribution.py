@@ -35,15 +35,6 @@ class Distribution(Generic[Chance]):
     _weights: NDArray[Any]
     """Positive floats or Python integers, on any scale."""
 
-    @classmethod
-    def of(cls, values: NDArray[np.intp], weights: NDArray[Any]) -> "Distribution[Any]":
-        """The distribution with these weights, added up where a value comes again."""
-        order = np.argsort(values, kind="stable")
-        distinct, starts = np.unique(values[order], return_index=True)
-        sums = np.add.reduceat(weights[order], starts)
-        (possible,) = sums.nonzero()
-        return cls(distinct[possible], sums[possible])
-
     @cached_property
     def mean(self) -> Chance:
         """The expected number."""
@@ -110,7 +101,7 @@ class Distribution(Generic[Chance]):
 
     @cached_property
     def _running(self) -> NDArray[Any]:
-        return np.cumsum(self._weights)
+        return self._weights.cumsum()
 
     @cached_property
     def _total(self) -> Any:
@@ -127,6 +118,19 @@ class Distribution(Generic[Chance]):
 
     def _share(self, weight: Any) -> Chance:
         return cast(Chance, ratio(weight, self._total))
+
+
+def distribution_from(first: int, weights: NDArray[Any]) -> Distribution[Any] | None:
+    """The distribution of `first`, `first` + 1... with these weights; None if all are 0."""
+    (possible,) = weights.nonzero()
+    return Distribution(possible + first, weights[possible]) if len(possible) else None
+
+
+def distribution_of(values: NDArray[np.intp], weights: NDArray[Any]) -> Distribution[Any]:
+    """The distribution with these positive weights, added up where a value comes again."""
+    order = np.argsort(values, kind="stable")
+    distinct, starts = np.unique(values[order], return_index=True)
+    return Distribution(distinct, np.add.reduceat(weights[order], starts))
 
 
 def _number(value: Any, name: str) -> Any:

@@ -12,7 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from risk_markov.chain.endings import Endings, Solution
-from risk_markov.results.distribution import Chance, Distribution, ratio
+from risk_markov.results.distribution import (
+    Chance,
+    Distribution,
+    distribution_from,
+    distribution_of,
+    ratio,
+)
 from risk_markov.results.notebook import html_table
 from risk_markov.results.phrases import percent
 
@@ -66,36 +72,36 @@ class Odds(Generic[Chance]):
     @cached_property
     def attackers_left(self) -> Distribution[Chance]:
         """The attacker's armies at the end, won or lost."""
-        return Distribution.of(self._every_ending.attackers, self._every_ending.weights)
+        return distribution_of(self._every_ending.attackers, self._every_ending.weights)
 
     @cached_property
     def defenders_left(self) -> Distribution[Chance]:
         """The defender's armies at the end, won or lost."""
-        return Distribution.of(self._every_ending.defenders, self._every_ending.weights)
+        return distribution_of(self._every_ending.defenders, self._every_ending.weights)
 
     @cached_property
     def attackers_left_if_win(self) -> Distribution[Chance] | None:
         """The attacker's armies after a conquest; None if there can be none."""
-        attackers, _, weights = self._cells(self._solution.wins)
-        return Distribution.of(attackers, weights) if len(weights) else None
+        weights, corner, _ = self._solution.wins
+        return distribution_from(corner[0] + self._keep, weights.sum(axis=1))
 
     @cached_property
     def defenders_left_if_loss(self) -> Distribution[Chance] | None:
         """The defender's armies after a failed attack; None if it cannot fail."""
-        _, defenders, weights = self._cells(self._solution.losses)
-        return Distribution.of(defenders, weights) if len(weights) else None
+        weights, corner, _ = self._solution.losses
+        return distribution_from(corner[1], weights.sum(axis=0))
 
     @cached_property
     def attacker_losses(self) -> Distribution[Chance]:
         """The armies that the attacker loses, won or lost."""
         attackers, _, weights = self._every_ending
-        return Distribution.of(self.attackers - attackers, weights)
+        return distribution_of(self.attackers - attackers, weights)
 
     @cached_property
     def defender_losses(self) -> Distribution[Chance]:
         """The armies that the defender loses, won or lost."""
         _, defenders, weights = self._every_ending
-        return Distribution.of(self.defenders - defenders, weights)
+        return distribution_of(self.defenders - defenders, weights)
 
     @property
     def outcomes(self) -> Mapping[tuple[int, int], Chance]:

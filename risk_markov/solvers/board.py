@@ -76,7 +76,11 @@ def board_of(model: FixedModel) -> Board:
         kind: tuple((i, j, float(chance)) for (i, j), chance in law.items())
         for kind, law in model.laws.items()
     }
-    return Board(laws, (model.min_dice, 1), model.full)
+    attack, defense = model.full
+    # A die that the defender never picks up makes no lane.
+    while defense > 1 and all(laws[n, defense] == laws[n, defense - 1] for n, _ in laws):
+        defense -= 1
+    return Board(laws, (model.min_dice, 1), (attack, defense))
 
 
 def mirror(terms: Terms) -> Terms:

@@ -14,17 +14,19 @@ from scipy.linalg.blas import daxpy, dtbsv
 from risk_markov.chain.model import Floats
 from risk_markov.solvers.board import Block, mirror
 
+_PIECE = 10_000
+"""OpenBLAS hands a longer addition to its threads, which stall on a busy machine."""
+
 
 class _Lines(NamedTuple):
     """A block as lines in a flat array, in the terms that BLAS wants."""
 
     starts: range
-    length: int
     stride: int
     band: Floats
     """The steps within a line. It also covers the cells before it that they reach."""
-    jumps: list[tuple[int, float]]
-    """The steps to other lines, as (distance in the flat array, weight)."""
+    jumps: list[tuple[int, int, int, float]]
+    """The steps to other lines, in pieces: (cells, from where, to where, weight)."""
 
 
 def push(mass: Floats, blocks: Iterable[Block]) -> None:
@@ -35,14 +37,14 @@ def push(mass: Floats, blocks: Iterable[Block]) -> None:
     """
     flat = mass.reshape(-1)
     for block in blocks:
-        starts, length, stride, band, jumps = _lines(block, mass.shape[1])
+        starts, stride, band, jumps = _lines(block, mass.shape[1])
         reach = len(band) - 1
         for start in reversed(starts):
             # Positional arguments: keywords would double the cost of a short line.
             if reach:
                 dtbsv(reach, band, flat, stride, start - reach * stride, 0, 0, 1, 1)
-            for distance, weight in jumps:
-                daxpy(flat, flat, length, weight, start, stride, start - distance, stride)
+            for cells, source, target, weight in jumps:
+                daxpy(flat, flat, cells, weight, start + source, stride, start + target, stride)
 
 
 def pull(worth: Floats, blocks: list[Block]) -> None:
@@ -52,11 +54,11 @@ def pull(worth: Floats, blocks: list[Block]) -> None:
     """
     flat = worth.reshape(-1)
     for block in reversed(blocks):
-        starts, length, stride, band, jumps = _lines(block, worth.shape[1])
+        starts, stride, band, jumps = _lines(block, worth.shape[1])
         reach = len(band) - 1
         for start in starts:
-            for distance, weight in jumps:
-                daxpy(flat, flat, length, weight, start - distance, stride, start, stride)
+            for cells, source, target, weight in jumps:
+                daxpy(flat, flat, cells, weight, start + target, stride, start + source, stride)
             if reach:
                 dtbsv(reach, band, flat, stride, start - reach * stride, 0, 1, 1, 1)
 
@@ -71,11 +73,13 @@ def _lines(block: Block, width: int) -> _Lines:
     within, jumps, reach = [], [], 0
     for lines, cells, weight in terms:
         if lines or length == 1:
-            jumps.append((lines * gap + cells * stride, weight))
+            for done in range(0, length, _PIECE):
+                target = (done - cells) * stride - lines * gap
+                jumps.append((min(_PIECE, length - done), done * stride, target, weight))
         else:
             within.append((cells, weight))
             reach = max(reach, cells)
     band = np.zeros((reach + 1, reach + length), order="F")
     for cells, weight in within:
         band[reach - cells, reach:] = -weight
-    return _Lines(range(first, first + len(across) * gap, gap), length, stride, band, jumps)
+    return _Lines(range(first, first + len(across) * gap, gap), stride, band, jumps)

@@ -58,7 +58,7 @@ def test_a_bad_file_is_refused_before_any_work(name, message, tmp_path):
 
 def test_without_matplotlib_there_is_a_one_line_hint(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    hint = 'Error: Pictures need matplotlib: pip install "risk-markov[plot]"\n'
+    hint = 'Error: Pictures need matplotlib (the extra "plot"): pip install matplotlib\n'
     assert refusal("10 8 --plot a.png") == hint
 
 
