@@ -1,0 +1,101 @@
+"""Print the benchmark as Markdown. Exits with 1 if two answers disagree."""
+
+import os
+import platform
+import sys
+from importlib.metadata import PackageNotFoundError, version
+
+from benchmarks import targets
+from benchmarks.measuring import agree, entry, measure
+
+MISSING = "peer missing"
+
+
+def main():
+    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores;")
+    print(", ".join(map(_version, ("numpy", "scipy", "stormpy", "icepool"))))
+    _table(("armies a side", "risk-markov", *targets.PEERS), map(_scaling_row, targets.SIZES))
+    _table(("task, peer", "ours", "peer", "times faster", "target"), map(_race_row, targets.RACES))
+    _table(("task", "time", "yardstick", "ratio", "at most"), map(_budget_row, targets.BUDGETS))
+    _table(("task", "time", "peak memory", "at most"), map(_memory_row, targets.MEGABYTES))
+    _table(("our PRISM export in Storm", "fraction"), map(_fraction_row, targets.SAME_FRACTION))
+
+
+def _scaling_row(armies):
+    ours = entry("ours.distribution", armies=armies)
+    row = [f"{armies:,}", f"{_time(measure(ours).seconds)}, {measure(ours).megabytes:,.0f} MB"]
+    for contender, largest in targets.PEERS.values():
+        if armies > largest:
+            row.append("not run")
+        elif peer := _checked(entry(contender, armies=armies), ours):
+            ratio = peer.seconds / measure(ours).seconds
+            row.append(f"{_time(peer.seconds)} ({_ratio(ratio)}x), {peer.megabytes:,.0f} MB")
+        else:
+            row.append(MISSING)
+    return row
+
+
+def _race_row(race):
+    ours = measure(race.ours).seconds / race.scale
+    if not (peer := _checked(race.peer, race.ours, race.tolerance)):
+        return race.name, _time(ours), MISSING, "-", str(race.times)
+    ratio = peer.seconds / ours
+    verdict = _verdict(race.times, ratio >= race.times)
+    return race.name, _time(ours), _time(peer.seconds), _ratio(ratio), verdict
+
+
+def _budget_row(budget):
+    ours, yardstick = measure(budget.ours).seconds, measure(budget.yardstick).seconds
+    verdict = _verdict(budget.times, ours / yardstick <= budget.times)
+    return budget.name, _time(ours), _time(yardstick), _ratio(ours / yardstick), verdict
+
+
+def _memory_row(name):
+    task, most = targets.MEGABYTES[name]
+    _, seconds, megabytes = measure(task)
+    return name, _time(seconds), f"{megabytes:,.0f} MB", _verdict(f"{most:,} MB", megabytes <= most)
+
+
+def _fraction_row(name):
+    ours, storm = targets.SAME_FRACTION[name]
+    return name, "the same" if _checked(storm, ours) else MISSING
+
+
+def _checked(peer, ours, tolerance=targets.TOLERANCE):
+    """The peer's measurement, which counts only if its answer is ours."""
+    found = measure(peer)
+    if found and not agree(measure(ours).answer, found.answer, tolerance):
+        sys.exit(f"{peer} and {ours} disagree.")
+    return found
+
+
+def _table(heading, rows):
+    print(f"\n| {' | '.join(heading)} |\n|{' --- |' * len(heading)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def _verdict(target, met):
+    return f"{target}, {'met' if met else 'MISSED'}"
+
+
+def _time(seconds):
+    unit, size = next(
+        (u, s) for u, s in (("µs", 1e-6), ("ms", 1e-3), ("s", 1)) if seconds < s * 999.5
+    )
+    return f"{seconds / size:.3g} {unit}"
+
+
+def _ratio(ratio):
+    return f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
+
+
+def _version(package):
+    try:
+        return f"{package} {version(package)}"
+    except PackageNotFoundError:
+        return f"{package} missing"
+
+
+if __name__ == "__main__":
+    main()
