@@ -21,7 +21,7 @@ __all__ = ["assert_simulator"]
 
 _MOST_TRIALS = 100_000_000
 
-_LONG_BATTLES = ((4, 2), (5, 5), (10, 8), (20, 20))
+_LONG_BATTLES = ((4, 2), (5, 5), (12, 10), (45, 50))
 """(fighters, defenders): here a slight bias in the dice adds up."""
 
 

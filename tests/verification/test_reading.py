@@ -78,6 +78,12 @@ def test_rows_in_memory_paths_and_text_files(tmp_path):
         assert win_rate(rm.verify(source))[1] == 1450 / 3600
 
 
+def test_a_replay_can_be_verified_as_it_is():
+    report = rm.verify(rm.replay(30, 30, seed=1))
+    assert report.consistent
+    assert "as a dice log" in report.reading
+
+
 def test_blocks_and_batches_may_end_anywhere(monkeypatch):
     monkeypatch.setattr(sources, "_BLOCK", 7)
     monkeypatch.setattr(counting, "_BATCH", 1)
@@ -107,6 +113,7 @@ def test_a_column_that_numbers_the_rows_is_no_count():
         "      1      2      3\n1  41.7%  10.6%   2.7%\n2  75.4%  36.3%  20.6%",
         "| | 1 | 2 | 3 |\n|-|-|-|-|\n| **1** | .417 | .106 | <.03 |\n| **2** | .754 | - | .206 |",
         "att\\def;1;2;3\n1;0,417;0,106;0,027\n2;0,754;0,363;0,206",
+        ",0,1,2\n0,1,0,0\n1,1,0.417,0.106\n2,1,0.754,0.363",
         "defenders,1,2\n1,0.417,0.106\n2,0.754,0.363",
         "A\\D,1\n1,5/12\n2,0.754",
     ],
@@ -157,6 +164,8 @@ SUMMARY = "attackers,defenders,trials,"
         ("attackers,defenders,winner\n", "no data"),
         ("a,d,winner,count\n2,1,attacker,0", "every count is zero"),
         ("a,d,attackers_left_if_win_mean\n1,1,5", "no data"),
+        ("a,d,attackers_left,aantal\n3,2,3,228\n3,2,2,135\n3,2,1,637", "'aantal' holds its counts"),
+        ("# # #\n" * 40, "No heading"),
         ("12,9,4,0\n12,9,1,2", "No heading"),
         (b"PK\3\4\0\0\0\0\x08", "not text"),
         ("winner\nattacker", "--attackers N and --defenders N"),

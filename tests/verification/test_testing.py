@@ -1,9 +1,12 @@
 import random
+from functools import cache
 
+import numpy as np
 import pytest
 
 import risk_markov as rm
 from risk_markov.testing import assert_simulator
+from tests.verification import simulators
 
 
 def simulator(seed, keep=1, most_defenders_dice=lambda defenders: min(2, defenders)):
@@ -60,3 +63,14 @@ def test_a_winner_or_a_mapping_will_do():
 def test_misuse_is_an_error_and_never_a_pass(function, options, message):
     with pytest.raises(rm.RiskError, match=message):
         assert_simulator(function, **options)
+
+
+def test_the_defaults_catch_the_faintest_mistake():
+    rng = np.random.default_rng(6)
+
+    @cache
+    def endings(*battle):
+        return zip(*simulators.fight(rng, *battle, 2_000, "dice-from-zero"), strict=True)
+
+    with pytest.raises(AssertionError, match="Likely cause: dice-from-zero"):
+        assert_simulator(lambda *battle: next(endings(*battle)))

@@ -36,7 +36,7 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
         try:
             down = _armies(cells[0])
             for at, armies in across.items():
-                if numbers.is_blank(cells[at]):
+                if numbers.is_blank(cells[at]) or 0 in (down, armies):
                     blanks += 1
                 else:
                     figure = numbers.printed(cells[at])
@@ -58,7 +58,7 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
         f"The {'attackers' if attackers_down else 'defenders'} run down, going by "
         f"{'the corner' if labelled else 'which way the chances rise'}. "
         f"The cells are {'percentages' if percent else 'fractions'}."
-        + f" Skipped {counted(blanks, 'blank cell')}."
+        + f" Skipped {counted(blanks, 'cell')} without a battle or a chance."
         * bool(blanks)
     )
     return [rates.swapped(sides=not attackers_down, results=False) for rates in parts]
@@ -66,8 +66,8 @@ def read_grid(table: Table, given: Given) -> list[Rates]:
 
 def _armies(cell: str) -> int:
     armies = numbers.whole(cell)
-    if not 1 <= armies <= limits.ARMIES:
-        raise CellError(f"armies must be from 1 to {limits.ARMIES:,}, not {quote(cell)}.")
+    if not 0 <= armies <= limits.ARMIES:
+        raise CellError(f"armies must be from 0 to {limits.ARMIES:,}, not {quote(cell)}.")
     return armies
 
 

@@ -74,6 +74,7 @@ class Layout:
         for at, role in guess_roles(table, taken, {*self.chosen, *given.values}).items():
             if role not in self.chosen:
                 self.columns.setdefault(role, []).append(at)
+        self._first = table.sample()[0]
         self.columns |= {role: found for role, found in self.chosen.items() if role != "ignore"}
         self.game_of = lru_cache(maxsize=256)(self._game_of)
 
@@ -125,6 +126,17 @@ class Layout:
         """The game of a row: the caller's, but for what the row says."""
         said = [(role, cells[self.columns[role][0]]) for role in SETTINGS if role in self.columns]
         return self.game_of(tuple(said)) if said else self.given.game
+
+    def unexplained_numbers(self) -> list[str]:
+        """The headings of the columns of numbers that have no role, and were not to be ignored."""
+        explained = {
+            at for found in (*self.columns.values(), *self.chosen.values()) for at in found
+        }
+        return [
+            heading
+            for at, heading in enumerate(self.table.heading)
+            if heading and at not in explained and numbers.is_number(self._first[at])
+        ]
 
     def description(self) -> str:
         """The columns that were used, and those that were not."""

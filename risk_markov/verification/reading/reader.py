@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.results.phrases import counted
-from risk_markov.verification.evidence import Evidence, Moment, Rates
+from risk_markov.verification.evidence import Evidence, Moment, Rates, Tally
 from risk_markov.verification.reading.counting import read_dice, read_tallies
 from risk_markov.verification.reading.grids import read_grid
 from risk_markov.verification.reading.layout import Given, Layout
@@ -91,10 +91,23 @@ def _read_outcomes(layout: Layout) -> tuple[str, Sequence[Evidence]]:
         layout.keep((*_ARMIES, *ENDINGS, "count", *SETTINGS))
         _need_armies(layout, " A tally of rounds needs attack_dice and defense_dice instead.")
     tallies = read_tallies(layout, of_rounds=of_rounds)
+    _refuse_hidden_counts(layout, tallies)
     noun = "round" if of_rounds else "battle"
     kinds = f" of {len(tallies):,} kinds" * (len(tallies) > 1)
     rows = "a histogram" if "count" in layout.columns else f"a row a {noun}"
     return f"{rows}: {counted(_total(layout, tallies), noun)}{kinds}", tallies
+
+
+def _refuse_hidden_counts(layout: Layout, tallies: Sequence[Tally]) -> None:
+    """A histogram whose counts have an unknown heading lists each outcome just once."""
+    if "count" in layout.columns or not (headings := layout.unexplained_numbers()):
+        return
+    never_twice = all(tally.size == len(tally.rows) for tally in tallies)
+    if never_twice and any(tally.size >= max(3, sum(tally.sides) / 2) for tally in tallies):
+        raise RiskError(
+            f"No outcome comes twice, so this looks like a histogram. If {quote(headings[-1])} "
+            "holds its counts, say so with --column count=NAME; if not, with --column ignore=NAME."
+        )
 
 
 def _total(layout: Layout, evidence: Sequence[Evidence]) -> int:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields, is_dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -38,7 +38,8 @@ def table_of_records(
     table = Table(name, [], iter(()), place=place)
 
     def flat_records() -> Iterator[tuple[int, dict[str, str]]]:
-        for line, record in records:
+        for line, given in records:
+            record = given if type(given) is dict else _as_mapping(given)
             if not isinstance(record, Mapping):
                 raise table.error(
                     line,
@@ -95,6 +96,13 @@ def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
             yield line, value
             line += text.count("\n", at, end)
             at = end
+
+
+def _as_mapping(record: Any) -> Any:
+    """The fields of a dataclass, such as a round of `replay`; anything else as it is."""
+    if is_dataclass(record) and not isinstance(record, type):
+        return {field.name: getattr(record, field.name) for field in fields(record)}
+    return record
 
 
 def _expand(record: Mapping[Any, Any]) -> Iterable[Any]:

@@ -34,7 +34,7 @@ _SYNONYMS = {
     "percent": "pct percentage perc",
     "mean": "avg average expected",
     "std": "sd stdev stddev dev deviation sigma",
-    "count": "counts freq frequency occurrences times tally",
+    "count": "counts freq frequency occurrences weight times tally",
     "trials": "runs games battles simulations sims samples iterations reps",
     "winner": "victor result outcome",
     "policy": "strategy",

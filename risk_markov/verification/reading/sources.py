@@ -20,7 +20,7 @@ from risk_markov.verification.reading.text import text_table
 Source: TypeAlias = FilePath | IO[bytes] | IO[str] | Iterable[Mapping[str, Any]]
 
 _BLOCK = 1 << 18
-_JSON = re.compile(r"\s*((```\w*|//.*|#.*)\s*)*(\{|\[\s*[\[\]{])")
+_JSON = re.compile(r"(?:\s|(?:```|//|#).*)*+(?:\{|\[\s*[\[\]{])")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
