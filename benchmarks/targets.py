@@ -103,6 +103,7 @@ MEGABYTES = {
     "1,000,000 a side": (_distribution(10**6), 500),
     "the same, three defence dice": (_distribution(10**6, rules="risiko"), 500),
     "5,000 a side, optimal": (entry("ours.best_defence", armies=5000), 1000),
+    "verify, 1,000,000 rows": (entry("ours.verification", rows=10**6), 300),
     "verify, 10,000,000 rows": (entry("ours.verification", rows=10**7), 300),
 }
 

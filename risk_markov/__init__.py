@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from risk_markov.play.simulating import Simulation, simulate
     from risk_markov.results.distribution import Distribution
     from risk_markov.results.odds import Odds
+    from risk_markov.verification.report import Verification
     from risk_markov.verification.verifying import verify
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "Simulation",
     "Spread",
     "Territory",
+    "Verification",
     "advise",
     "attackers_needed",
     "best_spread",
@@ -81,6 +83,7 @@ _HOMES = {
     "play.simulating": ("Simulation", "simulate"),
     "results.distribution": ("Distribution",),
     "results.odds": ("Odds",),
+    "verification.report": ("Verification",),
     "verification.verifying": ("verify",),
 }
 

@@ -2,14 +2,16 @@
 
 import codecs
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from risk_markov.base import limits
 from risk_markov.base.errors import RiskError, printable
 
 FilePath = str | os.PathLike[str]
+
+_Settings = TypeVar("_Settings")
 
 
 def shown_path(path: FilePath) -> str:
@@ -38,8 +40,16 @@ def guess_encoding(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def read_settings(path: FilePath) -> str:
-    """The text of a small file, such as a policy, with its line ends made newlines."""
+def read_settings(path: FilePath, what: str, parse: Callable[[str], _Settings]) -> _Settings:
+    """What `parse` makes of a small text file. Its errors gain the path, after `what`."""
+    text = _read_text(path)
+    try:
+        return parse(text)
+    except RiskError as error:
+        raise RiskError(f"{what} {shown_path(path)}: {error}") from None
+
+
+def _read_text(path: FilePath) -> str:
     try:
         with open(path, "rb") as file:
             data = file.read(limits.SETTINGS_FILE_BYTES + 1)

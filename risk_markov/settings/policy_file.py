@@ -8,7 +8,7 @@ from itertools import combinations
 from unicodedata import normalize
 
 from risk_markov.base.errors import RiskError, quote
-from risk_markov.base.files import FilePath, read_settings, shown_path
+from risk_markov.base.files import FilePath, read_settings
 from risk_markov.game.policies import FACES, Matrix, matrix_from_cells
 
 _Cell = tuple[int, int, int, str]
@@ -32,11 +32,7 @@ class _Line:
 
 def read_policy(path: FilePath) -> Matrix:
     """The matrix in the file at `path`."""
-    text = read_settings(path)
-    try:
-        return parse_policy(text)
-    except RiskError as error:
-        raise RiskError(f"Policy file {shown_path(path)}: {error}") from None
+    return read_settings(path, "Policy file", parse_policy)
 
 
 def parse_policy(text: str) -> Matrix:

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from risk_markov.base.errors import RiskError, printable, quote, unknown
-from risk_markov.base.files import FilePath, read_settings, shown_path
+from risk_markov.base.files import FilePath, read_settings
 from risk_markov.game.rules import PRESETS, Rules
 
 FORMAT_VERSION = 1
@@ -19,11 +19,7 @@ _ALIASES = {"attack_dice": "attack", "defense_dice": "defense"}
 
 def read_rules(path: FilePath) -> Rules:
     """The rules in the file at `path`."""
-    text = read_settings(path)
-    try:
-        return parse_rules(text)
-    except RiskError as error:
-        raise RiskError(f"Rules file {shown_path(path)}: {error}") from None
+    return read_settings(path, "Rules file", parse_rules)
 
 
 def parse_rules(text: str) -> Rules:

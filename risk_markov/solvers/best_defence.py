@@ -7,6 +7,7 @@ choice is weighed on the smaller of the two, where the digits are.
 Choices are not stored: they are read off the table again when they are needed.
 """
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,9 +60,12 @@ class BestDefence(ChoiceModel):
 
     @property
     def work(self) -> int:
-        """The number of choices that the induction weighs."""
-        options = self._dilemmas(self.kind(*self.corner)).options
-        return self.corner[0] * self.corner[1] * options[..., 0].size
+        """The most choices that the induction may have to weigh."""
+        attack_dice, allowed = self.kind(*self.corner)
+        # Without a bonus to lift them, the dice that meet no defending die do not matter.
+        dice = attack_dice if self.rules.attack_bonus else min(attack_dice, allowed)
+        throws = math.comb(max(self.rules.attack_pool[:attack_dice]) + dice - 1, dice)
+        return self.corner[0] * self.corner[1] * throws * allowed
 
     @property
     def log_odds(self) -> Floats:

@@ -115,7 +115,7 @@ class _Edge:
         rows = _run_length(other_decay - tilt.per_row, self._board.full[1], self._board.full[0])
         if rows > _WIDEST_MARGIN:
             return None
-        # The front spans some twenty standard deviations, each about one row's reach / 50.
+        # A rough width for the front, which grows as the root of the rows, is enough here.
         reach = Reach(self._board.tilted(*tilt).bulk)
         width = reach.columns(int(rows)) + reach.columns(0) * math.sqrt(self._rows) / 4
         return int(rows) if rows * min(width, self._column) <= _MARGIN_CELLS else None

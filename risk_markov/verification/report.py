@@ -165,7 +165,7 @@ def _side_by_side(finding: Finding) -> list[str]:
     scale, sign = (100, "%") if finding.is_share else (1, "")
     values = finding.expected * scale, finding.observed * scale
     gap = abs(values[0] - values[1])
-    digits = next((digits for digits in range(2, 10) if gap >= 5 * 10.0**-digits), 10)
+    digits = next((digits for digits in range(2, 12) if gap >= 5 * 10.0**-digits), 12)
 
     def text(value: float) -> str:
         if finding.is_share and value in (0, 100):
@@ -173,7 +173,7 @@ def _side_by_side(finding: Finding) -> list[str]:
         if 0 < abs(value) < 10.0**-digits:
             return f"{value:.1e}{sign}"
         if finding.is_share and value > 100 - 10.0**-digits:
-            return f">{100 - 10.0**-digits:.{digits}f}%"
+            return f"100% - {100 - value:.0e}%"
         return f"{value:,.{digits}f}{sign}"
 
     return [text(value) for value in values]

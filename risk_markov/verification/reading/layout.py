@@ -148,9 +148,12 @@ class Layout:
         ]
         ignored = [quote(name) for at, name in enumerate(headings) if name and at not in used]
         more = f" and {len(ignored) - 8:,} more" * (len(ignored) > 8)
-        return f"Columns: {', '.join(names)}." + (
-            f" Ignored: {', '.join(ignored[:8])}{more}." if ignored else ""
-        )
+        sentences = [f"Columns: {', '.join(names)}."]
+        if ignored:
+            sentences.append(f"Ignored: {', '.join(ignored[:8])}{more}.")
+        if own := [role for role in SETTINGS if role in self.columns]:
+            sentences.append(f"Each row's own {', '.join(own)} replaces what is assumed.")
+        return " ".join(sentences)
 
     def _find(self, name: str) -> int:
         headings = [numbers.tidy(heading) for heading in self.table.heading]
