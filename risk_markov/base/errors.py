@@ -37,6 +37,15 @@ def unknown(what: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     return RiskError(f"Unknown {what} {quote(name)}.{hint} Use {', '.join(names)}{otherwise}.")
 
 
+def plain_name(name: str) -> str:
+    """A name as it is listed, however it was typed.
+
+    >>> plain_name(" Ammo_Shortage")
+    'ammo-shortage'
+    """
+    return name.strip().lower().replace("_", "-")
+
+
 def whole_number(value: object, name: str, least: int, most: int) -> int:
     """`value` as an int from `least` to `most`. numpy integers pass; floats and bools do not."""
     if type(value) is int and least <= value <= most:

@@ -92,7 +92,7 @@ def game_win_table(game: Game, attackers: int, defenders: int) -> NDArray[np.flo
     attackers, defenders = game.check_armies(attackers, defenders)
     limits.check_armies(attackers, defenders, limits.TABLE_ARMIES, "a table")
     table = np.zeros((attackers + 1, defenders + 1))
-    table[:, 0] = 1.0
+    table[: game.keep, 0] = 1.0
     fill_win_chances(game.model(attackers, defenders), table[game.keep :])
     return table
 

@@ -39,6 +39,13 @@ class Solution(NamedTuple):
 NO_ENDINGS = Endings(np.zeros((0, 0)), (0, 0))
 
 
+def tidy_chances(chances: Floats) -> Floats:
+    """In place: rounding must not pass 1, and a denormal, which has lost its digits, is 0."""
+    np.minimum(chances, 1.0, out=chances)
+    chances[chances < sys.float_info.min] = 0.0
+    return chances
+
+
 def endings_in(mass: NDArray[Any], min_dice: int, corner: State = (0, 0)) -> Solution:
     """The endings within a rectangle of states, of which `mass[0, 0]` is `corner`."""
     fighters, defenders = corner

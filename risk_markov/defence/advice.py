@@ -8,6 +8,7 @@ import numpy as np
 
 from risk_markov.base.errors import RiskError
 from risk_markov.battle.game import Game
+from risk_markov.chain.endings import tidy_chances
 from risk_markov.defence.charts import by_highest_dice
 from risk_markov.game.dice import Roll, check_roll
 from risk_markov.game.policies import LONG_RUN, OPTIMAL, FixedPolicy, matrix_misfit
@@ -94,9 +95,9 @@ def advise(
     for dice in range(1, model.kind(fighters, defenders)[1] + 1):
         chances = meeting.replies(dice)[meeting.index_of[thrown]] / meeting.reply_ways(dice)
         following = [model.log_odds[fighters - i, defenders - j] for i, j in meeting.steps(dice)]
-        win, hold = chances_from_log_odds(np.outer((1, -1), following)) @ chances
-        wins.append(min(float(win), 1.0))
-        holds.append(min(float(hold), 1.0))
+        win, hold = tidy_chances(chances_from_log_odds(np.outer((1, -1), following)) @ chances)
+        wins.append(float(win))
+        holds.append(float(hold))
     best = model.dice(thrown, fighters, defenders)
     return Advice(attackers, defenders, thrown, best, tuple(holds), tuple(wins))
 

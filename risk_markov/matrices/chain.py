@@ -1,6 +1,5 @@
 """The transition matrix of one battle, in every form."""
 
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.battle.game import Game
+from risk_markov.chain.endings import tidy_chances
 from risk_markov.matrices import exports, limits, prism
 from risk_markov.matrices.layout import Armies, Layout, label
 from risk_markov.results.notebook import html_table
@@ -124,8 +124,7 @@ class Chain:
     def absorption_probabilities(self) -> Mapping[Armies, float]:
         """The chance of each ending from the start: the first row of (I - Q)^-1 R."""
         layout = layout_of(self)
-        chances = layout.visits(float)[layout.transient :]
-        chances[chances < sys.float_info.min] = 0.0  # a denormal has lost its digits
+        chances = tidy_chances(layout.visits(float)[layout.transient :])
         return MappingProxyType(dict(zip(self.absorbing_states, chances.tolist(), strict=True)))
 
     def expected_rounds(self) -> float:

@@ -75,7 +75,8 @@ class Distribution(Generic[Chance]):
         if q == 1:
             return int(self._values[-1])  # the running sum may reach its total early
         if self._is_exact:
-            position = np.searchsorted(self._running, math.ceil(Fraction(q) * self._total))
+            share = q if isinstance(q, Fraction) else Fraction(float(q))
+            position = np.searchsorted(self._running, math.ceil(share * self._total))
         else:
             position = np.searchsorted(self._running / self._total, float(q))
         return int(self._values[position])

@@ -1,7 +1,6 @@
 """The odds of one battle."""
 
 import math
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,7 @@ from typing import Any, Generic, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from risk_markov.chain.endings import Endings, Solution
+from risk_markov.chain.endings import Endings, Solution, tidy_chances
 from risk_markov.results.distribution import (
     Chance,
     Distribution,
@@ -153,8 +152,8 @@ class Odds(Generic[Chance]):
         if not self._denominator:
             for index, side in enumerate(self._solution):
                 attackers, defenders, weights = sides[index]
-                chances = np.minimum(weights * math.exp(side.log_scale), 1.0)
-                held = chances >= sys.float_info.min
+                chances = tidy_chances(weights * math.exp(side.log_scale))
+                held = chances > 0
                 sides[index] = _Cells(attackers[held], defenders[held], chances[held])
         return _Cells(*map(np.concatenate, zip(*sides, strict=True)))
 

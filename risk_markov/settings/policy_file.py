@@ -1,8 +1,10 @@
 """Policy matrices as text: triples or a grid. docs/file-formats.md describes both."""
 
+import json
 import operator
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from unicodedata import normalize
@@ -18,8 +20,8 @@ _RULED_LINE = re.compile(r"[-+=_~.─━═┼╋╬├┤┌┐└┘┬┴–�
 _NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0*)?([eE][-+]?0+)?")
 _COMMA_IS_DECIMAL = re.compile(r'[0-9]\s*[;\t|]\s*[0-9]|"[0-9],0')
 _DECIMAL_ZEROS = re.compile(r"(?<=[0-9]),0+\b")
-_JSON_MATRIX = re.compile(r'"matrix":\s*(\[[^"{}]*\])')
 _NEXT_LIST = re.compile(r"\]\s*,\s*\[")
+_HEADING = [str(face) for face in FACES]
 _EMPTY_CELLS = {"-", ".", "–", "—", "·", "x", "X"}
 
 
@@ -37,9 +39,7 @@ def read_policy(path: FilePath) -> Matrix:
 
 def parse_policy(text: str) -> Matrix:
     """The matrix that `text` holds, as triples or as a grid."""
-    if saved := _JSON_MATRIX.search(text):
-        text = "\n" * text.count("\n", 0, saved.start()) + " ".join(saved[1].split())
-    lines = list(_number_lines(text))
+    lines = list(_number_lines(_without_json(text)))
     if not lines:
         raise RiskError("it holds no numbers. Give a 6x6 grid of 1s and 2s, or lines like '6 4 1'.")
     triples = sum(len(line.cells) == 3 for line in lines)
@@ -52,12 +52,19 @@ def format_policy(matrix: Matrix) -> str:
     return "\n".join([f"  | {' '.join(map(str, FACES))}", f"--+{'-' * 12}", *rows, ""])
 
 
+def _without_json(text: str) -> str:
+    """The matrix alone, if `text` is a JSON object that holds one."""
+    with suppress(ValueError, RecursionError, TypeError, KeyError):
+        return json.dumps(json.loads(text)["matrix"])
+    return text
+
+
 def _number_lines(text: str) -> Iterator[_Line]:
     """The lines of numbers, without comments, rules, titles, headings and footers."""
     started = False
     stray: RiskError | None = None
     for number, words in _rows(text):
-        if not started and "".join(words[-6:]) in ("123456", "654321"):
+        if not started and words[-6:] == _HEADING:
             words = words[-6:]  # a heading, less whatever stands in its corner
         wrong = [word for word in words if not (_NUMBER.fullmatch(word) or word in _EMPTY_CELLS)]
         if wrong:
@@ -75,6 +82,11 @@ def _number_lines(text: str) -> Iterator[_Line]:
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """The line number and the words of each row that holds any."""
     for number, line in enumerate(normalize("NFKC", text).split("\n"), start=1):
+        faces = re.findall("[0-9]+", line)[-6:]
+        if sorted(faces) == _HEADING != faces:
+            # However it is dressed up, as "d6 d5..." or after a "#", this order must not be lost.
+            yield number, faces
+            continue
         for row in _NEXT_LIST.split(line.partition("#")[0]):
             if _COMMA_IS_DECIMAL.search(row):
                 row = _DECIMAL_ZEROS.sub("", row)

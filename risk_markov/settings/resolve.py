@@ -7,7 +7,7 @@ from contextlib import suppress
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from risk_markov.base.errors import RiskError, quote, unknown
+from risk_markov.base.errors import RiskError, plain_name, quote, unknown
 from risk_markov.base.files import FilePath, shown_path
 from risk_markov.game.policies import (
     FACES,
@@ -71,7 +71,7 @@ def resolve_policy(policy: PolicyLike) -> Policy:
 
 
 def _look_up(name: str, known: Mapping[str, _Named]) -> _Named | None:
-    return known.get(name) or known.get(name.strip().lower().replace("_", "-"))
+    return known.get(name) or known.get(plain_name(name))
 
 
 def _is_path(text: str) -> bool:

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import fields, replace
 from typing import Any
 
-from risk_markov.base.errors import RiskError, printable, quote, unknown
+from risk_markov.base.errors import RiskError, plain_name, printable, quote, unknown
 from risk_markov.base.files import FilePath, read_settings
 from risk_markov.game.rules import PRESETS, Rules
 
@@ -66,7 +66,7 @@ def _apply(rules: Rules, key: str, settings: dict[str, Any]) -> Rules:
             )
         return rules
     if key == "preset":
-        name = value.strip().lower() if isinstance(value, str) else quote(value)
+        name = plain_name(value) if isinstance(value, str) else quote(value)
         if name not in PRESETS:
             raise unknown("preset", name, PRESETS)
         # A bonus that the file replaces must not be checked against the file's dice.

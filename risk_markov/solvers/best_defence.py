@@ -7,8 +7,6 @@ choice is weighed on the smaller of the two, where the digits are.
 Choices are not stored: they are read off the table again when they are needed.
 """
 
-import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -21,11 +19,16 @@ from risk_markov.chain.model import Floats, Integers, Kind, State
 from risk_markov.game.rules import Rules
 from risk_markov.rounds.long_run import long_run_policy
 from risk_markov.rounds.matchup import matchup
+from risk_markov.rounds.throws import sorted_throws
 
-TIE = 1e-13
+TIE = 1e-15
 """Choices this close, relative to their worth and to 1 + |log odds|, count as equal."""
 
 _NEVER = 1e300
+"""Stands in for infinite log odds, where inf - inf would make a NaN."""
+
+_LARGEST_LOG_ODDS = 1e6
+"""No battle within the limits comes near it, unless one side cannot win at all."""
 
 
 class _Dilemmas(NamedTuple):
@@ -64,7 +67,7 @@ class BestDefence(ChoiceModel):
         attack_dice, allowed = self.kind(*self.corner)
         # Without a bonus to lift them, the dice that meet no defending die do not matter.
         dice = attack_dice if self.rules.attack_bonus else min(attack_dice, allowed)
-        throws = math.comb(max(self.rules.attack_pool[:attack_dice]) + dice - 1, dice)
+        throws = len({roll[:dice] for roll in sorted_throws(self.rules.attack_pool[:attack_dice])})
         return self.corner[0] * self.corner[1] * throws * allowed
 
     @property
@@ -72,15 +75,19 @@ class BestDefence(ChoiceModel):
         """Entry [fighters, defenders]: log(win / loss) against the best defence."""
         return self._table[self._pad :, self._pad :]
 
-    def solve(self) -> "BestDefence":
-        """Run the induction now, unless there is too much of it."""
+    def check_work(self) -> None:
+        """Refuse a battle with too many choices to weigh."""
         if self.work > limits.OPTIMAL_WORK:
             raise RiskError(
                 f"With these dice, the best defence in a battle of this size weighs {self.work:,} "
                 f"choices, and the limit is {limits.OPTIMAL_WORK:,}. "
                 "Use fewer armies, or the policy long-run, which is nearly as good."
             )
-        self._table.flags.writeable = False
+
+    def solve(self) -> "BestDefence":
+        """Run the induction, which everything else here needs."""
+        self.check_work()
+        self._table = self._induction()
         return self
 
     def choices(self, kind: Kind, fighters: Integers, defenders: Integers) -> Choices:
@@ -105,14 +112,13 @@ class BestDefence(ChoiceModel):
         log_scale = np.maximum(own * side, -_NEVER)
         with np.errstate(over="ignore", divide="ignore"):
             chances = _scaled_chances(flat[cells - self._step_offsets] * side, log_scale)
-        np.minimum(chances, 1e200, out=chances)
-        stakes = np.vstack([chances * side, chances * np.minimum(1 - log_scale, 1e6)])
+        np.minimum(chances, _NEVER, out=chances)
+        stakes = np.vstack([chances * side, chances * np.minimum(1 - log_scale, _LARGEST_LOG_ODDS)])
         for (holder, challenger), duel in duels.items():
             np.copyto(picks, challenger, where=(duel @ stakes > 0) & (picks == holder))
         return picks
 
-    @cached_property
-    def _table(self) -> Floats:
+    def _induction(self) -> Floats:
         """`log_odds`, with a border for the steps that a state cannot take."""
         pad, width = self._pad, self._width
         table = np.full((pad + self.corner[0] + 1, width), -np.inf)
@@ -133,6 +139,7 @@ class BestDefence(ChoiceModel):
                 flat[cells] = odds
                 done += len(fighters)
                 report("Finding the best defence", done, total)
+        table.flags.writeable = False
         return table
 
     def _induce(self, armies: int, fighters: range, following: Floats, side: Floats) -> Floats:

@@ -5,7 +5,7 @@ the front. Crossing twice as far is the front convolved with itself, and then
 swept on until it is a front again. Its width grows only as the square root of n.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,12 @@ from risk_markov.solvers.board import Block, Terms
 from risk_markov.solvers.sweep import push
 from risk_markov.solvers.tilting import Reach
 
-_SWEPT_ROWS = 16
+# Up to these sizes, sweeping beats squaring, and a direct convolution beats an FFT.
+_SWEPT_ROWS = 32
 _LONGEST_DIRECT = 200
+
 _ALWAYS_KEPT = 4096
+"""A front this narrow is kept whole even past the corner, so that it can be renormalised."""
 
 # Entries below these shares of the peak are dropped. A direct convolution of
 # positive terms is right to the last digit however small; an FFT leaves noise.
@@ -55,24 +58,19 @@ def _cross(terms: Terms, reach: Reach, rows: int, columns: int) -> Front:
 
 def _squared(front: Front) -> Front:
     depth, width = front.mass.shape
-    pairs = [(upper, lower) for upper in range(depth) for lower in range(upper + 1)]
-    if width <= _LONGEST_DIRECT:
-        floor = front.floor
-        square = np.zeros((2 * depth - 1, 2 * width - 1))
-        for upper, lower in pairs:
-            product = np.convolve(front.mass[upper], front.mass[lower])
-            square[upper + lower] += product if upper == lower else 2 * product
-    else:
-        floor = FFT_FLOOR
-        size = _fast_size(2 * width - 1)
-        spectrum = np.fft.rfft(front.mass, size)
-        products = np.zeros((2 * depth - 1, spectrum.shape[1]), dtype=complex)
-        for upper, lower in pairs:
-            product = spectrum[upper] * spectrum[lower]
-            products[upper + lower] += product if upper == lower else 2 * product
-        square = np.fft.irfft(products, size)[:, : 2 * width - 1]
-        square[square < floor * square.max()] = 0.0
-    return Front(square, 2 * front.nearest, floor, front.whole)
+    direct, size = width <= _LONGEST_DIRECT, _fast_size(2 * width - 1)
+    factors = front.mass if direct else np.fft.rfft(front.mass, size)
+    times = np.convolve if direct else np.multiply
+    square = np.empty((2 * depth - 1, 2 * width - 1))
+    for row in range(len(square)):  # one at a time: a row can hold millions
+        total: Any = 0
+        for lower in range(max(0, row - depth + 1), row // 2 + 1):
+            product = times(factors[lower], factors[row - lower])
+            total += product if 2 * lower == row else 2 * product
+        square[row] = total if direct else np.fft.irfft(total, size)[: 2 * width - 1]
+    if not direct:
+        square[square < FFT_FLOOR * square.max()] = 0.0
+    return Front(square, 2 * front.nearest, front.floor if direct else FFT_FLOOR, front.whole)
 
 
 def _advance(front: Front, terms: Terms, reach: Reach, rows: int, columns: int) -> Front:

@@ -1,5 +1,6 @@
 """Recent best defences, kept so that a bot or a replay solves its battle once."""
 
+import math
 import threading
 
 from risk_markov.base import limits
@@ -23,14 +24,20 @@ def best_defence(rules: Rules, min_dice: int, fighters: int, defenders: int) -> 
                 _recent.remove(kept)
                 _recent.append(kept)
                 return kept
-        fresh = BestDefence(rules, min_dice, (fighters, defenders))
+    fresh = BestDefence(rules, min_dice, (fighters, defenders))
+    fresh.check_work()
+    _make_room_for(fresh)  # before, so that the old tables and the new are never held together
+    fresh.solve()  # outside the lock: other threads may have their answers meanwhile
+    with _lock:
+        _make_room_for(fresh)
+        _recent.append(fresh)
+    return fresh
+
+
+def _make_room_for(fresh: BestDefence) -> None:
+    with _lock:
         while _recent and (
-            len(_recent) >= MOST_TABLES or sum(map(_states, [*_recent, fresh])) > MOST_STATES
+            len(_recent) >= MOST_TABLES
+            or sum(math.prod(each.corner) for each in (*_recent, fresh)) > MOST_STATES
         ):
             del _recent[0]
-        _recent.append(fresh.solve())
-        return fresh
-
-
-def _states(defence: BestDefence) -> int:
-    return defence.corner[0] * defence.corner[1]

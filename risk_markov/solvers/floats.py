@@ -1,10 +1,9 @@
 """A chain solved in floats, by whichever method suits its size."""
 
-import sys
 
 import numpy as np
 
-from risk_markov.chain.endings import Solution, endings_from_logs, endings_in
+from risk_markov.chain.endings import Solution, endings_from_logs, endings_in, tidy_chances
 from risk_markov.chain.model import FixedModel, Floats, Model
 from risk_markov.solvers import small
 from risk_markov.solvers.best_defence import BestDefence, chances_from_log_odds
@@ -56,5 +55,4 @@ def fill_win_chances(model: Model, table: Floats) -> None:
     else:
         corner = len(table) - 1, table.shape[1] - 1
         pull_diagonals(model, table, diagonal_laws(model, corner, descending=False))
-    np.minimum(table, 1.0, out=table)
-    table[table < sys.float_info.min] = 0.0
+    tidy_chances(table)

@@ -39,8 +39,8 @@ from risk_markov.solvers.tilting import (
     tilt_with,
 )
 
-_WIDEST_MARGIN = 1_000
 _MARGIN_CELLS = 4_000_000
+"""A margin with more states than this costs more than a second leap."""
 
 
 def leap(model: FixedModel, start: State, won: bool) -> Endings:
@@ -57,7 +57,11 @@ def leap(model: FixedModel, start: State, won: bool) -> Endings:
 
 
 class _Edge:
-    """The ways of leaving the bulk by running out of rows."""
+    """The ways of leaving the bulk by running out of rows.
+
+    Rows are fighters, so the plain edge is the losses' own. The wins' own edge is
+    the `mirrored` one, whose rows are defenders.
+    """
 
     def __init__(self, board: Board, start: State, mirrored: bool) -> None:
         self._min_dice = board.floor[0]
@@ -113,7 +117,7 @@ class _Edge:
         if not (self._through_bulk and least < self._corner_share < greatest):
             return None
         rows = _run_length(other_decay - tilt.per_row, self._board.full[1], self._board.full[0])
-        if rows > _WIDEST_MARGIN:
+        if rows > _MARGIN_CELLS:
             return None
         # A rough width for the front, which grows as the root of the rows, is enough here.
         reach = Reach(self._board.tilted(*tilt).bulk)
@@ -191,7 +195,7 @@ class _Edge:
             logs += per_loss[0] * np.arange(len(logs))[:, None]
             logs += per_loss[1] * np.arange(logs.shape[1])
         if won == self._mirrored:
-            # These endings lie along the front, whose tails were trimmed. Below the floor
+            # The edge's own endings lie along the front, whose tails were trimmed. Below the floor
             # that has eaten into their chances: better none than wrong ones.
             faint = (weights < floor * weights.max()) & (logs < logs.max() + math.log(floor))
             logs[faint] = -np.inf
@@ -203,4 +207,5 @@ def _run_length(decay: float, lanes: int, longest_step: int) -> float:
     """How far the walk can run along `lanes` lanes, whose mass falls at the rate `decay`."""
     if decay <= 0:
         return math.inf
+    # Lanes with equal rates add up to a gamma distribution, whose tail needs the 3 for each.
     return (NEGLIGIBLE_LOG + 3 * lanes) / decay + (lanes + 1) * longest_step

@@ -41,6 +41,8 @@ def test_exact_answers_are_fractions_throughout():
     left = odds.attackers_left
     assert {type(x) for x in (odds.win, left.mean, left.pmf(9), left.cdf(0))} == {Fraction}
     assert (left.quantile(LOSS), left.quantile(LOSS + Fraction(1, 10**40))) == (1, 2)
+    large = rm.solve_exact(50, 50).attackers_left
+    assert (large.quantile(np.int64(0)), large.quantile(np.float32(0.25))) == (1, 1)
 
 
 def test_fractions_at_the_limit_sum_to_one():

@@ -97,6 +97,18 @@ def test_the_cache_is_bounded(monkeypatch):
         assert sum(np.prod(kept.corner) for kept in defence_cache._recent) <= 3000
 
 
-def test_too_much_work_is_refused():
+def test_ties_give_nothing_away_in_a_long_battle():
+    # From an independent induction in extended precision.
+    rules = rm.Rules(defense="d2,d1,d2", ties="attacker")
+    odds = rm.solve(1500, 27, keep=0, policy="optimal", rules=rules)
+    assert odds.log10_loss == approx(-3887.651250216745, abs=1e-9)
+
+
+def test_a_chance_too_small_for_a_float_is_zero():
+    assert rm.advise(1222, 5, roll=(1, 1, 1)).hold[1] == 0
+
+
+def test_only_too_much_work_is_refused():
+    assert rm.advise(220, 220, roll=(20, 1), rules=rm.Rules("d20,4d6", "3d6", (1,))).dice
     with pytest.raises(rm.RiskError, match="long-run"):
         rm.solve(5000, 5000, policy="optimal", rules=rm.Rules("4d10", "4d10"))

@@ -62,6 +62,8 @@ def test_labels_decide_the_order(shape, rows, columns):
         "My policy, version 2\n\n" + grid() + "\nSaved from a spreadsheet\n",
         "first,second,dice\n" + triples(separator=",").replace("\n", " # why\n\n"),
         "high \\ low" + grid(),
+        '# was {"matrix": ' + str([[2] * 6] * 6) + "}\n" + grid(),
+        "#" + grid(separator=",", columns=FACES[::-1]),
         grid(separator=";", labels=False).replace("1", "1,0").replace("2", "2,0"),
         grid(separator="", labels=False),
         str([list(row) for row in ANDREW]),
@@ -96,6 +98,8 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
         (grid().replace("3 2 2 1 1 2 2\n", ""), "has 5 rows"),
         (grid().replace("\n3 ", "\n4 "), "once each"),
         (grid(rows=FACES[::-1]).partition("\n")[2], "Label both"),
+        ("d6 d5 d4 d3 d2 d1\n" + grid(rows=FACES[::-1], labels=False), "Label both"),
+        (json.dumps([{"matrix": ANDREW}, {"matrix": ANDREW}]), "line 1"),
         ("", "no numbers"),
     ],
 )

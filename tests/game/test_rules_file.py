@@ -35,6 +35,10 @@ def test_natural_spellings_are_understood(read):
     assert read(text) == rm.Rules(defense="2d8", defense_bonus=(1,))
 
 
+def test_a_preset_is_spelled_as_on_the_command_line(read):
+    assert read('preset = "Ammo_Shortage"') == rm.Rules(defense_bonus=(-1,), clamp=True)
+
+
 def test_a_file_may_replace_both_the_dice_and_the_bonus_of_a_preset(read):
     text = 'preset = "fortified"\ndefense = "d8"\ndefense_bonus = [2]'
     assert read(text) == rm.Rules(defense="d8", defense_bonus=(2,), clamp=True)
