@@ -14,7 +14,8 @@ _RANGE = re.compile(r"(.+?)(?:(?:-|\.\.)(.+?)(?:/(.+))?)?")
 def parse_integer(text: str, name: str) -> int:
     """A whole number, perhaps with thousands separators."""
     if not _INTEGER.fullmatch(text.strip()):
-        raise RiskError(f"{name} must be a whole number, not {quote(text)}.")
+        hint = " A chance goes after --chance." if text.endswith("%") else ""
+        raise RiskError(f"{name} must be a whole number, not {quote(text)}.{hint}")
     return int(text.replace(",", ""))
 
 
@@ -26,6 +27,16 @@ def parse_armies(text: str, name: str) -> int:
 def parse_integers(text: str, name: str) -> tuple[int, ...]:
     """A list such as "6,4,1"."""
     return tuple(parse_integer(part, name) for part in re.split(r"\s*,\s*|\s+", text.strip()))
+
+
+def parse_faces(text: str, side: str) -> tuple[int, ...]:
+    """The faces of a roll, as "6,4,1" or "6-4-1"."""
+    try:
+        return parse_integers(re.sub(r"(?<=[0-9])-(?=[0-9])", ",", text), "A face")
+    except RiskError:
+        raise RiskError(
+            f"The {side}'s roll must be whole numbers such as 6,4,1, not {quote(text)}."
+        ) from None
 
 
 def without_versus(words: Sequence[str]) -> list[str]:

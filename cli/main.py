@@ -3,9 +3,7 @@
 import gc
 import io
 import os
-import shutil
 import sys
-import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -14,6 +12,7 @@ import click
 from risk_markov.base.errors import RiskError, printable
 
 from .group import risk_odds
+from .messages import tell
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -61,9 +60,5 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    text = f"Error: {message}"
-    if sys.stderr.isatty():
-        width = shutil.get_terminal_size().columns
-        text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
-    click.echo(text, err=True)
+    tell(f"Error: {message}")
     return BAD_INPUT

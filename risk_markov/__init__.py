@@ -31,13 +31,14 @@ if TYPE_CHECKING:
     from risk_markov.play.simulating import Simulation, simulate
     from risk_markov.results.distribution import Distribution
     from risk_markov.results.odds import Odds
-    from risk_markov.verification.report import Verification
+    from risk_markov.verification.report import Explanation, Verification
     from risk_markov.verification.verifying import verify
 
 __all__ = [
     "Advice",
     "Chain",
     "Distribution",
+    "Explanation",
     "Judgement",
     "Odds",
     "Pair",
@@ -83,7 +84,7 @@ _HOMES = {
     "play.simulating": ("Simulation", "simulate"),
     "results.distribution": ("Distribution",),
     "results.odds": ("Odds",),
-    "verification.report": ("Verification",),
+    "verification.report": ("Explanation", "Verification"),
     "verification.verifying": ("verify",),
 }
 

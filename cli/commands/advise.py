@@ -1,10 +1,13 @@
 import click
 
+from risk_markov.base.errors import RiskError
 from risk_markov.game.policies import OPTIMAL
 from risk_markov.game.rules import Rules
 
-from ..arguments import parse_battle, parse_integers
+from ..arguments import parse_battle, parse_faces, without_versus
 from ..options import format_option, rules_options, stopping_options
+
+_EXAMPLE = "risk-odds advise 5 2 --roll 6,4,1"
 
 
 @click.command("advise", short_help="Should the defender roll one die or two?")
@@ -36,11 +39,13 @@ def command(
 
     from ..views.advice import show_advice, show_decisions
 
-    battle = parse_battle(armies, "risk-odds advise 5 2 --roll 6,4,1")
+    if roll and len(without_versus(armies)) > 2:
+        raise RiskError(f"Give two armies, and the roll with commas and no spaces: {_EXAMPLE}")
+    battle = parse_battle(armies, _EXAMPLE)
     game = Game.of(OPTIMAL, rules, keep, min_dice)
     if roll is None:
         show_decisions(decisions(game, *battle), battle, game, output_format)
     else:
-        faces = parse_integers(roll, "A face of the roll")
+        faces = parse_faces(roll, "attacker")
         advice = advise(*battle, roll=faces, rules=rules, keep=keep, min_dice=min_dice)
         show_advice(advice, game, output_format)

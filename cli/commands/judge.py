@@ -3,7 +3,7 @@ import click
 from risk_markov.base.errors import RiskError
 from risk_markov.game.rules import Rules
 
-from ..arguments import parse_integers, without_versus
+from ..arguments import parse_faces, without_versus
 from ..options import format_option, rules_options
 
 
@@ -32,6 +32,6 @@ def command(rolls: tuple[str, ...], rules: Rules, output_format: str) -> None:
             "Give the attacker's dice and then the defender's, with commas and no spaces "
             "between the dice of a side: risk-odds judge 2,6,1 3,2"
         )
-    attack = parse_integers(sides[0], "A face of the attacker's roll")
-    defense = parse_integers(sides[1], "A face of the defender's roll")
+    attack = parse_faces(sides[0], "attacker")
+    defense = parse_faces(sides[1], "defender")
     show_judgement(judge(attack, defense, rules=rules), rules, output_format)

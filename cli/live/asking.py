@@ -1,6 +1,7 @@
 """Table mode's questions. They go to standard error, which leaves the output a clean log."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 
@@ -10,22 +11,28 @@ from risk_markov.base.errors import RiskError
 from risk_markov.battle.game import Game
 
 from ..arguments import parse_armies, parse_battle, without_versus
+from ..messages import tell
 
 _LEAVING = ("q", "quit", "exit")
 _STARTING_OVER = ("a", "abandon")
+_HELP = "Give the armies of each battle, one by one or as 10 8. a starts over; q quits."
+_COMMA_BETWEEN = re.compile(r",(?![0-9]{3}\b)")
+"""As in 10,8; not as in 1,000."""
 
 
 def asked_battles(game: Game) -> Iterator[tuple[int, int]]:
     """The armies of one battle after another, until the player leaves."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    click.echo("Give the armies of each battle, one by one or as 10 8. q quits.", err=True)
+    tell(_HELP)
     attackers = None
     while (answer := _ask("Defenders: " if attackers else "\nAttackers: ")) not in _LEAVING:
-        words = without_versus([answer])
+        words = without_versus([_COMMA_BETWEEN.sub(" ", answer)])
         try:
             if answer in _STARTING_OVER:
                 attackers = None
+            elif answer in ("?", "h", "help"):
+                tell(_HELP)
             elif len(words) > 1:
                 yield game.check_armies(*parse_battle(words, "10 8"))
                 attackers = None
@@ -40,7 +47,7 @@ def asked_battles(game: Game) -> Iterator[tuple[int, int]]:
 
 def complain(error: RiskError) -> None:
     """Say what was wrong with an answer."""
-    click.echo(f"{error} Try again.", err=True)
+    tell(f"{error} Try again.")
 
 
 def _ask(question: str) -> str:

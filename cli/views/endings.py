@@ -8,7 +8,7 @@ from risk_markov.results.odds import Odds
 from risk_markov.results.phrases import percent
 
 from .fractions import short_fraction
-from .screen import ATTACKER, DEFENDER, Screen
+from .screen import ATTACKER, DEFENDER, PROSE_WIDTH, Screen
 
 _MOST_LISTED = 20
 _MOST_BARS = 24
@@ -54,7 +54,7 @@ def _print_bars(
     screen: Screen, heading: tuple[str, ...], labels: list[Any], chances: list[float]
 ) -> None:
     used = sum(max(map(len, column)) + 2 for column in zip(heading, *labels, strict=True))
-    width = max(1, min(screen.width, 80) - used)
+    width = max(1, min(screen.width, PROSE_WIDTH) - used)
     colours = {_winner(True): ATTACKER, _winner(False): DEFENDER}
     rows = [
         (*label, screen.bar(chance / max(chances), width, colours[label[0]]))

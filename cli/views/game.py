@@ -1,5 +1,6 @@
 """What an answer assumed, in words and as data."""
 
+import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +48,21 @@ def describe_rules(rules: Rules) -> str:
         details.append(f"ties to the {rules.ties}")
     names = "/".join(name for name, preset in PRESETS.items() if preset == rules)
     return f"{names} rules ({', '.join(details)})" if names else ", ".join(details)
+
+
+def preset_name(rules: Rules) -> str | None:
+    """The first name under which `rules` are known."""
+    return next((name for name, preset in PRESETS.items() if preset == rules), None)
+
+
+def rules_cell(rules: Rules) -> str:
+    """Rules in one CSV cell: a preset's name, or else their fields as JSON."""
+    return preset_name(rules) or json.dumps(asdict(rules))
+
+
+def game_row(game: "Game") -> dict[str, Any]:
+    """`game_record`, as CSV columns."""
+    return game_record(game) | {"rules": rules_cell(game.rules)}
 
 
 def game_record(game: "Game") -> dict[str, Any]:

@@ -11,7 +11,7 @@ from risk_markov.planning.route import Route
 from risk_markov.results.phrases import counted, percent
 
 from .formats import print_json, print_records
-from .game import assumptions, game_record
+from .game import assumptions, game_record, game_row
 from .path import path_assumptions, route_record
 from .screen import ATTACKER, DEFENDER, Screen
 
@@ -37,7 +37,7 @@ def show_need(
         | {"win": answer.chance, "loss": answer.complement}
         for chance, answer in zip(chances, answers, strict=True)
     ]
-    _print_data(rows, route_record(route, game), output_format)
+    _print_data(rows, game, route_record(route, game), output_format)
 
 
 def show_hold(
@@ -57,12 +57,14 @@ def show_hold(
         | {"win": answer.complement, "loss": answer.chance}
         for chance, answer in zip(chances, answers, strict=True)
     ]
-    _print_data(rows, game_record(game), output_format)
+    _print_data(rows, game, game_record(game), output_format)
 
 
-def _print_data(rows: list[dict[str, Any]], known: dict[str, Any], output_format: str) -> None:
+def _print_data(
+    rows: list[dict[str, Any]], game: Game, known: dict[str, Any], output_format: str
+) -> None:
     if output_format == "csv":
-        print_records(rows)
+        print_records([row | game_row(game) for row in rows])
     else:
         records = [row | known for row in rows]
         print_json(records if len(records) > 1 else records[0])

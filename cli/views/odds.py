@@ -12,7 +12,7 @@ from risk_markov.results.phrases import percent, scientific, underflows
 from .endings import print_endings
 from .formats import print_json, print_records
 from .fractions import WHOLE_FRACTIONS, is_long, short_fraction
-from .game import assumptions, game_record
+from .game import assumptions, game_record, game_row
 from .screen import ATTACKER, DEFENDER, Screen
 
 _DISTRIBUTIONS = (
@@ -56,8 +56,12 @@ def odds_record(odds: Odds[Any], game: Game) -> dict[str, Any]:
 
 def odds_row(odds: Odds[Any], game: Game) -> dict[str, Any]:
     """The odds as a CSV row."""
-    row = {"attackers": odds.attackers, "defenders": odds.defenders, "policy": game.policy.name}
-    row |= {"keep": game.keep, "min_dice": game.min_dice, **_chances(odds)}
+    row = {
+        "attackers": odds.attackers,
+        "defenders": odds.defenders,
+        **game_row(game),
+        **_chances(odds),
+    }
     for name in _DISTRIBUTIONS:
         found = moments(getattr(odds, name)) or {}
         row |= {f"{name}_{moment}": found.get(moment) for moment in ("mean", "std")}

@@ -11,7 +11,7 @@ from risk_markov.results.phrases import counted, percent
 
 from .endings import print_endings
 from .formats import print_json, print_records
-from .game import assumptions, describe_rules, game_record
+from .game import assumptions, describe_rules, game_record, rules_cell
 from .odds import describe_survivors, moments, odds_record, outcomes_record, show_odds, slim_chance
 from .screen import ATTACKER, DEFENDER, Screen
 
@@ -73,7 +73,7 @@ def _territory_record(territory: Territory) -> dict[str, Any]:
 
 def _territory_row(number: int, territory: Territory) -> dict[str, Any]:
     row = {"territory": number, **_territory_record(territory)}
-    row["rules"] = describe_rules(territory.rules)
+    row["rules"] = rules_cell(territory.rules)
     left = row.pop("attackers_left_if_taken") or {}
     return row | {f"attackers_left_if_taken_{name}": left.get(name) for name in ("mean", "std")}
 

@@ -114,9 +114,10 @@ def _print_assessment(worth: Assessment, game: Game) -> None:
             f"which is {float(worth.share_given_away):.6f} more."
         )
     screen.say(
-        f"Against {worth.policy.name}, the attacker loses ",
-        (f"{float(worth.share):.6f}", "bold"),
-        f" of each army removed in a long battle (exactly {worth.share}). {verdict}",
+        f"In a long battle against {worth.policy.name}, the attacker suffers ",
+        (_exact_percent(worth.share, 2), "bold"),
+        f" of all the losses: a share of {float(worth.share):.6f}, or exactly {worth.share}. ",
+        verdict,
     )
     screen.line()
     screen.say("Dice to roll, by the attacker's dice", style="bold")

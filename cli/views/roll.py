@@ -7,16 +7,16 @@ from dataclasses import fields
 from rich.text import Text
 
 from risk_markov.game.judging import Pair
-from risk_markov.game.rules import PRESETS, Rules
+from risk_markov.game.rules import Rules
 from risk_markov.play.replaying import Round
 from risk_markov.results.phrases import counted, percent
 
 from ..live.battle import Battle
 from ..progress import clear_progress
-from .game import assumptions
+from .game import assumptions, preset_name
 from .roll_dice import loser
 from .roll_log import spaced
-from .screen import ATTACKER, DEFENDER, Screen
+from .screen import ATTACKER, DEFENDER, PROSE_WIDTH, Screen
 
 _LUCK = (
     (0.05, "was very unlucky"),
@@ -34,7 +34,7 @@ _LAYOUTS = (0, 1, 2, 3, 5, 6), (0, 1, 2, 4, 5, 6), (0, 1, 2, 5, 6), (0, 1, 2, 5)
 class RoundTable:
     """Lines for the rounds of one battle, in columns whose widths are known in advance."""
 
-    def __init__(self, battle: Battle, width: int = sys.maxsize) -> None:
+    def __init__(self, battle: Battle, width: int) -> None:
         self._battle = battle
         rules = battle.game.rules
         pairs = min(len(rules.attack_pool), len(rules.defense_pool))
@@ -103,7 +103,7 @@ def print_opening(screen: Screen, battle: Battle) -> None:
 
 def print_rounds(battle: Battle) -> None:
     """Fight the battle without delay, and flush a plain line for each round."""
-    table = RoundTable(battle)
+    table = RoundTable(battle, PROSE_WIDTH + 1)
     sys.stdout.write(table.heading.plain + "\n")
     for fought in battle:
         sys.stdout.write(table.line(fought) + "\n")
@@ -153,7 +153,7 @@ def _command_line(battle: Battle) -> str:
 
 
 def _rules_flags(rules: Rules) -> list[str]:
-    if preset := next((name for name, each in PRESETS.items() if each == rules), None):
+    if preset := preset_name(rules):
         return ["--rules", preset] * (preset != "classic")
     flags = {
         "attack": ["--attack-dice", rules.attack],

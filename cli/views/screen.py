@@ -17,7 +17,7 @@ DEFENDER = "blue"
 
 Cell = str | Text
 
-_PROSE_WIDTH = 80
+PROSE_WIDTH = 80
 _GAP = 2
 
 
@@ -26,7 +26,7 @@ class Screen(Console):
 
     def __init__(self) -> None:
         clear_progress()
-        width = None if sys.stdout.isatty() else _PROSE_WIDTH
+        width = None if sys.stdout.isatty() else PROSE_WIDTH
         super().__init__(markup=False, highlight=False, emoji=False, width=width)
 
     def on_broken_pipe(self) -> None:
@@ -39,7 +39,7 @@ class Screen(Console):
 
     def say(self, *parts: Cell | tuple[str, str], style: str = "") -> None:
         """A paragraph. A part may be (text, style)."""
-        for line in Text.assemble(*parts, style=style).wrap(self, min(self.width, _PROSE_WIDTH)):
+        for line in Text.assemble(*parts, style=style).wrap(self, min(self.width, PROSE_WIDTH)):
             line.rstrip()
             self.print(line)
 

@@ -7,7 +7,7 @@ from risk_markov.planning.placings import HEADING, Placing, Spread, placing_rows
 from risk_markov.results.phrases import counted
 
 from .formats import print_json, print_records
-from .game import assumptions, game_record
+from .game import assumptions, game_record, game_row
 from .odds import slim_chance
 from .path import describe_leave
 from .screen import DEFENDER, Screen
@@ -33,6 +33,7 @@ def show_spread(spread: Spread, against: int, game: Game, leave: int, output_for
             [
                 {"placing": name, "win": placing.win, "loss": placing.loss}
                 | {f"territory_{n}": armies for n, armies in enumerate(placing.defenders, start=1)}
+                | game_row(game)
                 for name, placing in placings.items()
             ]
         )

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +17,8 @@ from risk_markov.solvers.floats import fill_win_chances, solve_chain
 
 
 def solve(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     policy: PolicyLike = "max",
     rules: RulesLike = "classic",
@@ -37,8 +38,8 @@ def solve(
 
 
 def solve_exact(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     policy: PolicyLike = "max",
     rules: RulesLike = "classic",
@@ -54,8 +55,8 @@ def solve_exact(
 
 
 def win_table(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     policy: PolicyLike = "max",
     rules: RulesLike = "classic",
@@ -72,13 +73,15 @@ def win_table(
     return game_win_table(Game.of(policy, rules, keep, min_dice), attackers, defenders)
 
 
-def solve_game(game: Game, attackers: int, defenders: int) -> Odds[float]:
+def solve_game(game: Game, attackers: SupportsIndex, defenders: SupportsIndex) -> Odds[float]:
     """`solve`, for a game that is already checked."""
     attackers, defenders = game.check_armies(attackers, defenders)
     return (_remembered if game.policy is OPTIMAL else _solve)(game, attackers, defenders)
 
 
-def solve_game_exactly(game: Game, attackers: int, defenders: int) -> Odds[Fraction]:
+def solve_game_exactly(
+    game: Game, attackers: SupportsIndex, defenders: SupportsIndex
+) -> Odds[Fraction]:
     """`solve_exact`, for a game that is already checked."""
     attackers, defenders = game.check_armies(attackers, defenders)
     limits.check_armies(attackers, defenders, limits.EXACT_ARMIES, "fractions")
@@ -87,7 +90,9 @@ def solve_game_exactly(game: Game, attackers: int, defenders: int) -> Odds[Fract
     return Odds(attackers, defenders, game.keep, solution, denominator)
 
 
-def game_win_table(game: Game, attackers: int, defenders: int) -> NDArray[np.float64]:
+def game_win_table(
+    game: Game, attackers: SupportsIndex, defenders: SupportsIndex
+) -> NDArray[np.float64]:
     """`win_table`, for a game that is already checked."""
     attackers, defenders = game.check_armies(attackers, defenders)
     limits.check_armies(attackers, defenders, limits.TABLE_ARMIES, "a table")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -66,8 +66,8 @@ class Decision(NamedTuple):
 
 
 def advise(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     roll: Sequence[int],
     rules: RulesLike = "classic",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, cast, overload
 
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.battle.game import Game
@@ -46,8 +46,8 @@ class Chain:
 
     def __init__(
         self,
-        attackers: int,
-        defenders: int,
+        attackers: SupportsIndex,
+        defenders: SupportsIndex,
         *,
         policy: PolicyLike = "max",
         rules: RulesLike = "classic",

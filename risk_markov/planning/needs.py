@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from numbers import Real
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -87,7 +87,7 @@ def attackers_needed(
 
 
 def defenders_needed(
-    attackers: int,
+    attackers: SupportsIndex,
     chance: float | Fraction,
     *,
     policy: PolicyLike = "max",
@@ -123,7 +123,7 @@ def fewest_attackers(route: Route, chances: Sequence[float | Fraction]) -> list[
 
 
 def fewest_defenders(
-    game: Game, attackers: int, chances: Sequence[float | Fraction]
+    game: Game, attackers: SupportsIndex, chances: Sequence[float | Fraction]
 ) -> list[Answer]:
     """`defenders_needed`, for a game that is already checked and several chances."""
     attackers = Route.of(game, 1).check_attackers(attackers)

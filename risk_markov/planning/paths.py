@@ -6,7 +6,7 @@ left there, set out against the next. Between territories chances are logarithms
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -30,7 +30,7 @@ _Sweep = Callable[[Any, Floats, int], tuple[Floats, Floats]]
 
 
 def solve_path(
-    attackers: int,
+    attackers: SupportsIndex,
     defenders: PathLike,
     *,
     policy: PolicyLike = "max",
@@ -53,7 +53,7 @@ def solve_path(
     )
 
 
-def solve_route(route: Route, attackers: int) -> PathOdds:
+def solve_route(route: Route, attackers: SupportsIndex) -> PathOdds:
     """`solve_path`, for a route that is already checked."""
     attackers, game = route.check_attackers(attackers), route.game
     if len(route.legs) == 1:

@@ -7,7 +7,7 @@ each later one, the armies left on the territory just taken play that part.
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 from risk_markov.base import limits
 from risk_markov.base.errors import RiskError, quote, whole_number
@@ -19,7 +19,7 @@ from risk_markov.solvers.best_defence import BestDefence
 
 MOST_TERRITORIES = 100
 
-PathLike: TypeAlias = int | Iterable[int | tuple[int, RulesLike]]
+PathLike: TypeAlias = SupportsIndex | Iterable[SupportsIndex | tuple[SupportsIndex, RulesLike]]
 """The defenders of each territory in turn, alone or with that territory's own rules."""
 
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
@@ -49,9 +49,9 @@ class _Tail(NamedTuple):
 
 
 def best_spread(
-    armies: int,
+    armies: SupportsIndex,
     territories: int,
-    against: int,
+    against: SupportsIndex,
     *,
     policy: PolicyLike = "max",
     rules: RulesLike = "classic",
@@ -70,7 +70,9 @@ def best_spread(
     return spread_game(Game.of(policy, rules, keep, min_dice), armies, territories, against, leave)
 
 
-def spread_game(game: Game, armies: int, territories: int, against: int, leave: int) -> Spread:
+def spread_game(
+    game: Game, armies: SupportsIndex, territories: int, against: SupportsIndex, leave: int
+) -> Spread:
     """`best_spread`, for a game that is already checked."""
     armies = whole_number(armies, "armies", 1, limits.TABLE_ARMIES)
     territories = whole_number(territories, "territories", 1, MOST_TERRITORIES)

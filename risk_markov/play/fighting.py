@@ -1,6 +1,7 @@
 """Many battles, fought side by side in chunks of bounded size."""
 
 from collections.abc import Iterator
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -33,7 +34,14 @@ class Trials:
     Each chunk is the attackers left and the defenders left in each of its battles.
     """
 
-    def __init__(self, game: Game, attackers: int, defenders: int, trials: int, seed: Seed) -> None:
+    def __init__(
+        self,
+        game: Game,
+        attackers: SupportsIndex,
+        defenders: SupportsIndex,
+        trials: int,
+        seed: Seed,
+    ) -> None:
         self.game = game
         self.attackers, self.defenders = game.check_armies(attackers, defenders)
         self.count = whole_number(trials, "trials", 1, TRIALS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import SupportsIndex
 
 from risk_markov.battle.game import Chooser, Game
 from risk_markov.game.dice import Roll
@@ -31,8 +32,8 @@ class Round:
 
 
 def replay(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     seed: Seed = None,
     policy: PolicyLike = "max",
@@ -52,7 +53,9 @@ def replay(
     return replay_game(Game.of(policy, rules, keep, min_dice), attackers, defenders, seed)
 
 
-def replay_game(game: Game, attackers: int, defenders: int, seed: Seed) -> Iterator[Round]:
+def replay_game(
+    game: Game, attackers: SupportsIndex, defenders: SupportsIndex, seed: Seed
+) -> Iterator[Round]:
     """`replay`, for a game that is already checked."""
     # Not a generator itself, so that bad input is refused here and not at the first round.
     attackers, defenders = game.check_armies(attackers, defenders)

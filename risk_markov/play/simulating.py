@@ -1,6 +1,7 @@
 """Many battles fought with dice, beside the exact odds that they should approach."""
 
 from dataclasses import dataclass
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -66,8 +67,8 @@ class Simulation:
 
 
 def simulate(
-    attackers: int,
-    defenders: int,
+    attackers: SupportsIndex,
+    defenders: SupportsIndex,
     *,
     trials: int = 10_000,
     seed: Seed = None,
@@ -118,7 +119,8 @@ def comparison(run: Simulation) -> list[tuple[str, str, str, str]]:
     """The rows of a table under `HEADING`."""
     interval = " to ".join(map(percent, run.win_interval))
     exact_win = percent(run.exact.win, certain=run.exact.certain)
-    rows = [("Conquest rate", percent(run.win, certain=run.exact.certain), interval, exact_win)]
+    seen_win = {0: "none", run.trials: "all"}.get(run.wins) or percent(run.win)
+    rows = [("Conquest rate", seen_win, interval, exact_win)]
     for name, label in SURVIVORS.items():
         seen, exact = getattr(run, name), getattr(run.exact, name)
         for moment, words in (("mean", label), ("std", "  standard deviation")):

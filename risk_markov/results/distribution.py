@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from numbers import Real
 from types import MappingProxyType
-from typing import Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.results.notebook import html_table
 
-Chance = TypeVar("Chance", float, Fraction)
+if TYPE_CHECKING:  # a default, so that a bare `Odds` means floats; `typing` has it from 3.13
+    from typing_extensions import TypeVar
+
+    Chance = TypeVar("Chance", float, Fraction, default=float)
+else:
+    from typing import TypeVar
+
+    Chance = TypeVar("Chance", float, Fraction)
 
 
 def ratio(part: Any, whole: Any) -> Any:

@@ -1,6 +1,5 @@
 """A chain solved in floats, by whichever method suits its size."""
 
-
 import numpy as np
 
 from risk_markov.chain.endings import Solution, endings_from_logs, endings_in, tidy_chances

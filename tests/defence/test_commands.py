@@ -18,7 +18,7 @@ def test_advice_where_ger_is_wrong():
     assert {each["dice"]: each["hold"] for each in answer["choices"]} == approx(
         {dice: 1 - win for dice, win in wins.items()}
     )
-    text = run("advise 5 2 --roll 6,4,1").out
+    text = run("advise 5 2 --roll 6-4-1").out
     assert text.startswith("Roll 2 dice against 6-4-1. (ger would roll 1.)")
     assert all(f"{float(1 - win):.2%}" in text for win in wins.values())
 
@@ -87,6 +87,7 @@ def test_a_saved_matrix_plays_the_same(tmp_path, policy, how):
         ("advise 5 2 --roll 6,4,1,1", "1 to 3 dice"),
         ("advise 3 2 --roll 6,4,1", "from 1 to 2"),
         ("advise 5 2 --roll six", "whole number"),
+        ("advise 5 2 --roll 6 4 1", "with commas"),
         ("advise 5", "two numbers"),
         ("advise 5001 2", "5,000"),
         ("policy optimal", "depends on the armies"),

@@ -41,7 +41,7 @@ def test_csv():
         ("6 -1", "at least 1, not -1"),
         ("1,2,3,4 3", "attacker rolls from 1 to 3 dice"),
         ("6 1,2,3", "defender rolls from 1 to 2 dice"),
-        ("6,x 3", "whole number, not 'x'"),
+        ("6,x 3", "such as 6,4,1, not '6,x'"),
         ("8,8 3 --attack-dice d8,d6", "cannot throw 8,8"),
         ("6 4 1 3 2", "risk-odds judge 2,6,1 3,2"),
         ("", "risk-odds judge 2,6,1 3,2"),

@@ -194,3 +194,9 @@ def test_windows_keys_need_nothing_from_unix():
         with pytest.raises(KeyboardInterrupt):
             read(0)
         assert read(0.02) == ""
+
+
+def test_table_mode_tells_a_pair_from_a_thousand():
+    text = run("roll --seed 1", stdin="10,8\nhelp\n1,000\n1\n").out
+    assert "10 attackers against 8 defenders" in text
+    assert "1,000 attackers against 1 defender" in text

@@ -176,7 +176,7 @@ def test_an_unseeded_run_tells_its_seed():
 def test_too_few_battles_claim_no_certainty():
     answer = run("simulate 60 1 --trials 1 --seed 1 --json").json
     assert answer["defenders_left_if_loss"] is answer["attackers_left"]["std"] is None
-    assert "Conquest rate >99.99% 2.50% to" in run("simulate 60 1 --trials 1 --seed 1").prose
+    assert "Conquest rate all 2.50% to" in run("simulate 60 1 --trials 1 --seed 1").prose
 
 
 @pytest.mark.parametrize(

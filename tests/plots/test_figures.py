@@ -117,5 +117,5 @@ assert not {"matplotlib.pyplot", "risk_markov.verification"} & set(sys.modules)
 
 def test_the_library_hints_at_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(ImportError, match=r"risk-markov\[plot\]"):
+    with pytest.raises(ImportError, match="pip install matplotlib"):
         plots.plot_endings(rm.solve(5, 2))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from fractions import Fraction
 
@@ -52,6 +53,15 @@ def test_csv_holds_what_json_does():
     assert float(row["defenders_left_if_loss_std"]) == answer["defenders_left_if_loss"]["std"]
     rows = csv.DictReader(io.StringIO(run("7 5 --distribution --format csv").out))
     assert [{key: float(cell) for key, cell in row.items()} for row in rows] == answer["outcomes"]
+
+
+def test_csv_says_which_rules_were_assumed():
+    def rules_in(line):
+        return next(csv.DictReader(io.StringIO(run(f"{line} --format csv").out)))["rules"]
+
+    for line in ("7 5", "7 3 2", "compare 7v5", "need 5", "hold 5"):
+        assert rules_in(f"{line} --rules bunker") == "bunker"
+        assert json.loads(rules_in(f"{line} --defense-dice 2d8"))["defense"] == "2d8"
 
 
 def test_only_a_certainty_shows_as_one():
@@ -142,6 +152,7 @@ def test_a_file_name_stays_text(tmp_path, monkeypatch):
         ("5 5 --keep x", "--keep must be a whole number"),
         ("5 5 --json --format csv", "contradicts"),
         ("1001 5 --exact", "1,000 armies"),
+        ("need 50 80%", "--chance"),
         ("tabel 5 5", "Did you mean 'table'"),
         ("table 9-2 1-5", "Write 2-9"),
         ("table 5001 1", "5,000 armies"),
