@@ -24,6 +24,7 @@ FAULTY = (
     # These two move the odds least.
     ("five-sided-dice", 20 * TRIALS),
     ("dice-from-zero", 20 * TRIALS),
+    *((mistake, TRIALS) for mistake in simulators.RARER_MISTAKES),
 )
 
 

@@ -14,6 +14,8 @@ import numpy as np
 from risk_markov.base.errors import RiskError, quote, whole_number
 from risk_markov.battle.game import Game
 from risk_markov.settings.resolve import PolicyLike, RulesLike
+from risk_markov.verification.reading.counting import winner
+from risk_markov.verification.reading.numbers import TRUTHS, tidy
 from risk_markov.verification.report import Verification
 from risk_markov.verification.verifying import verify
 
@@ -39,9 +41,10 @@ def assert_simulator(
     """Raise an AssertionError that holds `verify`'s report, unless `simulator` fits the odds.
 
     `simulator(attackers, defenders)` fights one battle. It returns the pair
-    (attackers left, defenders left), or whether the attacker won, or a mapping
-    with any columns that `verify` knows. It is called `trials` times for each
-    of `battles`: by default every endgame, and a few longer ones.
+    (attackers left, defenders left), or whether the attacker won (True, 1 or
+    "attacker"), or a mapping with any columns that `verify` knows. It is called
+    `trials` times for each of `battles`: by default every endgame, and a few
+    longer ones.
     """
     __tracebackhide__ = True
     game = Game.of(policy, rules, keep, min_dice)
@@ -81,12 +84,19 @@ def _rows(
             result = simulator(attackers, defenders)
             if _is_pair(result):
                 yield {**start, "attackers_left": result[0], "defenders_left": result[1]}
-            elif isinstance(result, bool | np.bool_):
-                yield {**start, "attacker_won": result}
             elif isinstance(result, Mapping):
                 yield {**start, **result}
             else:
-                raise RiskError(
-                    f"The simulator returned {quote(result)} for {attackers} v {defenders}. It "
-                    "must return (attackers left, defenders left), True or False, or a mapping."
-                )
+                yield {**start, "attacker_won": _won(result, f"{attackers} v {defenders}")}
+
+
+def _won(result: object, battle: str) -> int:
+    """Whether the attacker won, said in any way that a file may say it."""
+    try:
+        text = tidy(str(result))
+        return TRUTHS[text] if text in TRUTHS else winner(text)
+    except (RiskError, ValueError):
+        raise RiskError(
+            f"The simulator returned {quote(result)} for {battle}. It must return (attackers "
+            'left, defenders left), True or False, 1 or 0, "attacker" or "defender", or a mapping.'
+        ) from None

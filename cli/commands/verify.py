@@ -25,8 +25,8 @@ INCONSISTENT = 1
     "columns",
     multiple=True,
     metavar="ROLE=NAME",
-    help="Read the column NAME as ROLE, such as attackers_left, winner, count, wins, win_rate, "
-    "attack or ignore. May be repeated.",
+    help="Read the column NAME as ROLE, such as battle, attackers_left, winner, count, wins, "
+    "win_rate, attack or ignore. May be repeated.",
 )
 @click.option(
     "--alpha",

@@ -51,4 +51,6 @@ def _print_text(report: Verification, game: Game) -> None:
     if rows := wording.failed_rows(report):
         screen.line()
         screen.table(wording.HEADING, rows, "llrrr")
+    for paragraph in wording.key(report):
+        screen.note(paragraph)
     screen.note(f"{report.reading} {assumptions(game)}")

@@ -20,7 +20,7 @@ def plot_verification(report: Verification) -> Figure:
         title += f": it fits {report.explanations[0].name}"
     data = comparison(report)
     if data is None:
-        return style.new_figure(title, "No result is possible, so there is nothing to draw.")
+        return style.new_figure(title, "These rounds cannot happen, so there is nothing to draw.")
     figure = style.new_figure(
         f"{title} with the exact odds" if ":" not in title else title, data.title
     )

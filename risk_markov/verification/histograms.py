@@ -27,6 +27,7 @@ class Histogram:
     chances: Floats
     lines: Integers | None = None
     """Where each cell was first seen."""
+    drawn_backwards: bool = False
 
     @property
     def size(self) -> int:
@@ -80,6 +81,14 @@ class Histogram:
 
     def comparison(self) -> Comparison:
         """The histogram in few enough bars to draw, with its thin tails gathered."""
+        if self.drawn_backwards:
+            return Histogram(
+                self.subject,
+                self.label,
+                lambda cell: self.name(len(self.counts) - 1 - cell),
+                self.counts[::-1],
+                self.chances[::-1],
+            ).comparison()
         weight = np.cumsum(self.chances + self.counts / self.size) / 2
         first, last = np.searchsorted(weight, (0.001, 0.999)).tolist()
         if len(weight) <= MOST_BARS:

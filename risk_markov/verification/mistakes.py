@@ -15,15 +15,24 @@ from risk_markov.base.errors import RiskError
 from risk_markov.battle.game import Game
 from risk_markov.chain.model import Integers, Kind
 from risk_markov.game.dice import format_pool
-from risk_markov.game.judging import Scores, attack_scores, attacker_wins, defense_scores
+from risk_markov.game.judging import (
+    Scores,
+    attack_scores,
+    attacker_wins,
+    defense_scores,
+    judge_throws,
+)
 from risk_markov.game.policies import DESCRIPTIONS, POLICIES
 from risk_markov.game.rules import PRESETS, Rules
 from risk_markov.rounds.matchup import Law, Step
 from risk_markov.verification.engine import Engine, Pairs, law_of, step_of
-from risk_markov.verification.evidence import Evidence, Outcome, Seen, Tally
+from risk_markov.verification.evidence import Evidence, Moment, Outcome, Seen, Tally
 
 Variant = Callable[[Game], Engine]
 """One way to make a mistake in a simulator of a game. A RiskError means that it cannot be tried."""
+
+_Order = Callable[[Scores, Integers], Scores]
+"""(scores highest first, faces as thrown) -> the scores in the order in which they are paired."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +58,13 @@ def _one_face_short(game: Game) -> Engine:
     return _changes_rules(game, **shorter)
 
 
-def _pairs_in(arrange: Callable[[Scores, Integers], Scores]) -> Variant:
-    """Pairs the scores, which come highest first, after `arrange(scores, faces as thrown)`."""
+def _pairs_in(attacker: _Order, defender: _Order) -> Variant:
+    """Pairs each side's scores in its own order."""
 
     def judge(rules: Rules, attack: Integers, defense: Integers) -> NDArray[np.bool_]:
         pairs = min(attack.shape[-1], defense.shape[-1])
-        attacking = arrange(attack_scores(rules, attack), attack)[..., :pairs]
-        defending = arrange(defense_scores(rules, defense), defense)[..., :pairs]
+        attacking = attacker(attack_scores(rules, attack), attack)[..., :pairs]
+        defending = defender(defense_scores(rules, defense), defense)[..., :pairs]
         return attacker_wins(rules, attacking, defending)
 
     return partial(Engine, judge=judge)
@@ -63,6 +72,18 @@ def _pairs_in(arrange: Callable[[Scores, Integers], Scores]) -> Variant:
 
 def _as_thrown(scores: Scores, faces: Integers) -> Scores:
     return np.take_along_axis(scores, np.argsort(np.argsort(-faces)), axis=-1)
+
+
+def _highest_first(scores: Scores, _: Integers) -> Scores:
+    return scores
+
+
+def _lowest_first(scores: Scores, _: Integers) -> Scores:
+    return scores[..., ::-1]
+
+
+def _top_pair(rules: Rules, attack: Integers, defense: Integers) -> NDArray[np.bool_]:
+    return judge_throws(rules, attack, defense)[..., :1]
 
 
 def _independent_law(engine: Engine, kind: Kind) -> Law:
@@ -97,6 +118,20 @@ def _full_dice(cost: Callable[[Pairs, Kind], Step]) -> Variant:
         return law_of(engine.pairs(full), lambda pairs: cost(pairs, kind))
 
     return partial(Engine, round_law=law, minds_armies=False, restore=_without_debts)
+
+
+def _home_rolls(cost: Callable[[Pairs, Kind], Step]) -> Variant:
+    """As `_full_dice`, but only the armies at home throw dice that they should not."""
+
+    def law(engine: Engine, kind: Kind) -> Law:
+        dice = min(kind[0] + engine.game.keep, len(engine.game.rules.attack_pool))
+        return law_of(engine.pairs((dice, kind[1])), lambda pairs: cost(pairs, kind))
+
+    return partial(Engine, round_law=law, restore=_without_debts)
+
+
+def _no_spare_pair(pairs: Pairs, kind: Kind) -> Step:
+    return step_of(pairs[: min(kind)])
 
 
 def _every_pair(pairs: Pairs, kind: Kind) -> Step:
@@ -142,6 +177,18 @@ def _without_debts(evidence: Evidence) -> Evidence:
     return replace(evidence, rows=rows)
 
 
+def _with_home_armies(evidence: Evidence) -> Evidence:
+    """The armies at home added to the attacker's survivors."""
+    keep = evidence.game.keep
+    match evidence:
+        case Tally(roles=("attackers_left", *_), rows=rows):
+            added = {(left + keep, *rest): seen for (left, *rest), seen in rows.items()}
+            return replace(evidence, rows=added)
+        case Moment(role="attackers_left" | "attackers_left_if_win", is_std=False):
+            return replace(evidence, low=evidence.low + keep, high=evidence.high + keep)
+    return evidence
+
+
 def _swaps(*, sides: bool, results: bool) -> Variant:
     return partial(Engine, restore=lambda each: each.swapped(sides=sides, results=results))
 
@@ -177,12 +224,12 @@ MISTAKES = (
         "unsorted-dice",
         "The dice are paired in the order thrown. Look for a missing sort, or one whose result "
         "is thrown away.",
-        (_pairs_in(_as_thrown),),
+        (_pairs_in(_as_thrown, _as_thrown),),
     ),
     Mistake(
         "lowest-dice",
         "The dice are paired from the lowest. Look for a sort that is not reversed.",
-        (_pairs_in(lambda scores, _: scores[..., ::-1]),),
+        (_pairs_in(_lowest_first, _lowest_first),),
     ),
     Mistake(
         "five-sided-dice",
@@ -209,7 +256,7 @@ MISTAKES = (
             _full_dice(_every_pair),
             _full_dice(_every_pair_but_a_wipeout_holds),
             _full_dice(_until_one_side_is_out),
-            _full_dice(lambda pairs, kind: step_of(pairs[: min(kind)])),
+            _full_dice(_no_spare_pair),
         ),
     ),
     Mistake(
@@ -237,5 +284,28 @@ MISTAKES = (
             (_edition(name),),
         )
         for name in PRESETS
+    ),
+    Mistake(
+        "home-army-uncounted",
+        "The battles are right, but the attacker's survivors leave out the army at home. That "
+        "is often a convention and not a bug: add that army to the survivors before verifying.",
+        (partial(Engine, restore=_with_home_armies),),
+    ),
+    Mistake(
+        "home-army-rolls",
+        "The army that stays home rolls a die too. Look for min(3, attackers): it should be "
+        "min(3, attackers - 1).",
+        tuple(map(_home_rolls, (_every_pair, _until_one_side_is_out, _no_spare_pair))),
+    ),
+    Mistake(
+        "one-side-sorted",
+        "Only one side's dice are sorted. Look for a missing sort, or one list sorted twice.",
+        (_pairs_in(_highest_first, _as_thrown), _pairs_in(_as_thrown, _highest_first)),
+    ),
+    Mistake(
+        "top-pair-only",
+        "Only the highest pair is compared. Look for max() in place of a sort, or a loop that "
+        "ends after one pair.",
+        (partial(Engine, judge=_top_pair),),
     ),
 )

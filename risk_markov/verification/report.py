@@ -1,5 +1,6 @@
 """What `verify` returns, and its wording: the same in a terminal, a test and a notebook."""
 
+import re
 import textwrap
 from dataclasses import dataclass
 from html import escape
@@ -8,6 +9,11 @@ from risk_markov.results.notebook import html_table
 from risk_markov.results.phrases import counted
 
 HEADING = ("Where", "What", "Expected", "Observed", "p")
+
+_TERMS = {
+    "margin": "The margin is the attackers left less the defenders left.",
+    "net loss": "The net loss is the attacker's losses less the defender's.",
+}
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,7 @@ class Verification:
     _wrong_claims: int
     _strength: str
     _untried: tuple[str, ...]
+    _hints: tuple[str, ...]
     _comparison: Comparison | None
 
     def __bool__(self) -> bool:
@@ -100,14 +107,15 @@ class Verification:
             widths = [max(map(len, column)) for column in zip(HEADING, *rows, strict=True)]
             layout = "  ".join(f"{{:{way}{n}}}" for way, n in zip("<<>>>", widths, strict=True))
             parts.append("\n".join(layout.format(*row) for row in (HEADING, *rows)))
-        return "\n\n".join([*parts, textwrap.fill(self.reading, 80)])
+        return "\n\n".join([*parts, *(textwrap.fill(t, 80) for t in (*key(self), self.reading))])
 
     def _repr_html_(self) -> str:
         paragraphs = [verdict(self), *diagnosis(self), *impossible_rows(self)]
         rows = failed_rows(self)
         table = html_table("The worst checks", rows, HEADING) if rows else ""
         text = "".join(f"<p>{escape(each)}</p>" for each in paragraphs)
-        return f"{text}{table}<p><small>{escape(self.reading)}</small></p>"
+        notes = (f"<p><small>{escape(each)}</small></p>" for each in (*key(self), self.reading))
+        return text + table + "".join(notes)
 
 
 def verdict(report: Verification) -> str:
@@ -129,11 +137,12 @@ def diagnosis(report: Verification) -> list[str]:
         return [report._strength]
     if not report.explanations:
         untried = f" These could not be tried here: {', '.join(report._untried)}."
-        return ["No known mistake explains it." + untried * bool(report._untried)]
-    return [
+        return [*report._hints, "No known mistake explains it." + untried * bool(report._untried)]
+    causes = [
         f"{'Also fits:' if rank else 'Likely cause:'} {each.name}. {each.advice}"
         for rank, each in enumerate(report.explanations)
     ]
+    return [*causes, *report._hints]
 
 
 def impossible_rows(report: Verification) -> list[str]:
@@ -153,6 +162,18 @@ def failed_rows(report: Verification) -> list[tuple[str, ...]]:
         for each in report.worst
         if each.p_value < report.alpha
     ]
+
+
+def key(report: Verification) -> list[str]:
+    """A paragraph on the notation in `failed_rows`, if they use any."""
+    shown = " ".join(row[1] for row in failed_rows(report))
+    pair = re.search(r"(-?\d+):(-?\d+)", shown)
+    sentences = [text for term, text in _TERMS.items() if term in shown]
+    if pair:
+        sentences.insert(
+            0, f"{pair[0]} means {pair[1]} for the attacker, {pair[2]} for the defender."
+        )
+    return [" ".join(sentences)] if sentences else []
 
 
 def comparison(report: Verification) -> Comparison | None:

@@ -29,13 +29,15 @@ _NEVER = Seen(0, 0)
 
 
 def check_tally(audit: Audit, tally: Tally, engine: Engine, *, pooled: bool) -> None:
-    """Find the impossible rows, and test the rest. If `pooled`, a thin tally joins the totals."""
+    """Find the impossible rows, and test all rows. If `pooled`, a thin tally joins the totals."""
     chances = _chances(tally, engine)
-    rows = dict(tally.rows)
+    rows = tally.rows
+    subject = audit.subject(tally.game, tally.sides, " dice" * tally.of_rounds)
     for outcome in [outcome for outcome in rows if outcome not in chances]:
         if reason := _why_impossible(tally, dict(zip(tally.roles, outcome, strict=True)), engine):
-            audit.add_impossible(rows.pop(outcome), reason)
-    if not rows:
+            # The row stays in the histogram: without it, the observed shares would be biased.
+            audit.add_impossible(rows[outcome], f"in {subject}, " * (not tally.of_rounds) + reason)
+    if not chances:
         return
 
     # Each side's survivors say all that its losses do, and both sides say who won.
@@ -48,12 +50,13 @@ def check_tally(audit: Audit, tally: Tally, engine: Engine, *, pooled: bool) -> 
     counts, lines = np.array([rows.get(outcome, _NEVER) for outcome in outcomes]).T
     label, mean = _labels([tally.roles[at] for at in shown])
     histogram = Histogram(
-        audit.subject(tally.game, tally.sides, " dice" * tally.of_rounds),
+        subject,
         label,
         lambda cell: _name(leading, cells[cell, shown].tolist()),
         counts.astype(np.float64),
         np.array([chances.get(outcome, 0.0) for outcome in outcomes]),
         lines,
+        drawn_backwards=True,  # the attacker's wins go on the right, as in the picture of the odds
     )
     histogram.check_shape(audit)
     pooled = pooled and histogram.size < THIN

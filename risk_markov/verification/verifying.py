@@ -13,6 +13,7 @@ from risk_markov.verification.dice_logs import check_dice
 from risk_markov.verification.engine import Engine
 from risk_markov.verification.evidence import DiceLog, Evidence, Moment, Rates, Tally
 from risk_markov.verification.figures import check_moment, check_rates
+from risk_markov.verification.hints import hints
 from risk_markov.verification.mistakes import MISTAKES, Mistake, Variant
 from risk_markov.verification.reading.layout import Given
 from risk_markov.verification.reading.reader import read
@@ -61,6 +62,11 @@ def verify(
         raise RiskError("There are no data: every figure is about wins that cannot happen.")
     consistent = audit.p_value >= alpha
     explanations, untried = ((), ()) if consistent else _explain(evidence, game, alpha)
+
+    def refit(part: Sequence[Evidence]) -> Audit:
+        return _audit(part, game, Engine, "Trying other readings")
+
+    advice = () if consistent else tuple(hints(data, audit, refit, alpha, bool(explanations)))
     missable, strength = audit.strength(alpha)
     return Verification(
         consistent=consistent,
@@ -76,6 +82,7 @@ def verify(
         _wrong_claims=audit.wrong_claims,
         _strength=strength,
         _untried=untried,
+        _hints=advice,
         _comparison=audit.comparison(),
     )
 

@@ -20,6 +20,7 @@ MISTAKES = (
     "policy:ger",
     "rules:bunker",
 )
+RARER_MISTAKES = ("home-army-uncounted", "home-army-rolls", "one-side-sorted", "top-pair-only")
 SMALL_BATTLES = ((2, 1), (3, 2), (4, 3), (6, 4), (12, 9))
 
 
@@ -32,9 +33,11 @@ def throw(rng, rounds, attack_dice, defense_dice, mistake=None):
     )
     if mistake not in ("unsorted-dice", "lowest-dice"):
         attack, defense = attack[:, ::-1], defense[:, ::-1]
+    if mistake == "one-side-sorted":
+        defense = thrown[1]
     if mistake == "rules:bunker":
         defense[:, 0] = np.minimum(defense[:, 0] + 1, 6)
-    pairs = min(attack_dice, defense_dice)
+    pairs = 1 if mistake == "top-pair-only" else min(attack_dice, defense_dice)
     taken = attack[:, :pairs] + (mistake == "ties-to-attacker") > defense[:, :pairs]
     lost = ~taken
     if pairs == 2 and mistake == "independent-pairs":
@@ -54,13 +57,15 @@ def fight(rng, attackers, defenders, trials, mistake=None):
     keep = int(mistake != "no-army-stays")
     attacking, defending = np.full(trials, attackers), np.full(trials, defenders)
     while (going := (attacking > keep) & (defending > 0)).any():
-        kinds = np.minimum(attacking - keep, 3) * 10 + np.minimum(defending, 2)
+        rollers = attacking if mistake == "home-army-rolls" else attacking - keep
+        kinds = np.minimum(rollers, 3) * 10 + np.minimum(defending, 2)
         kinds = going * (32 if mistake == "always-full-dice" else kinds)
         for kind in np.unique(kinds[going]).tolist():
             (members,) = np.nonzero(kinds == kind)
             *_, lost, taken = throw(rng, len(members), *divmod(kind, 10), mistake)
             attacking[members] -= lost
             defending[members] -= taken
+    attacking -= mistake == "home-army-uncounted"
     return (defending, attacking) if mistake == "sides-swapped" else (attacking, defending)
 
 
@@ -133,8 +138,10 @@ SHAPES = {
     "dice": dice_file,
 }
 
+OF_ARMIES = {"no-army-stays", "always-full-dice", "home-army-uncounted", "home-army-rolls"}
 INVISIBLE = {
-    "rounds": {"no-army-stays", "always-full-dice"},
-    "dice": {"no-army-stays", "always-full-dice", "independent-pairs", "policy:ger"},
+    "grid": {"home-army-uncounted"},
+    "rounds": OF_ARMIES,
+    "dice": {*OF_ARMIES, "independent-pairs", "policy:ger"},
 }
 """Mistakes that leave no trace in a shape, or that its simulator cannot make."""

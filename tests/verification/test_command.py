@@ -48,6 +48,8 @@ def test_saved_logs_still_open(log):
         ("table 6 6 --rules fortified --json", ""),
         ("compare 5v2 9v9 --min-dice 2 --format csv", ""),
         ("compare 5v2 9v9 --rules risiko --json", ""),
+        ("10 8 --rules risiko --format csv", ""),
+        ("10 8 --defense-dice 2d8 --format csv", ""),
         ("5 3 --exact --distribution --json", ""),
     ],
 )
@@ -109,8 +111,9 @@ def test_the_picture_holds_expected_and_observed(tmp_path):
         {"a": 2, "d": 1, "winner": "d", "n": 10},
     ]
     (axes,) = plot_verification(rm.verify(rows)).axes
-    assert [bar.get_height() for bar in axes.patches] == pytest.approx([15 / 36, 21 / 36])
-    assert list(axes.lines[0].get_ydata()) == [0.75, 0.25]
-    for data in (OSBORNE, "a,d,attackers_left\n2,1,5"):
+    assert [bar.get_height() for bar in axes.patches] == pytest.approx([21 / 36, 15 / 36])
+    assert list(axes.lines[0].get_ydata()) == [0.25, 0.75]
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["defender", "attacker"]
+    for data in (OSBORNE, "a,d,attackers_left\n2,1,5", "attack,defense\n7 1,7"):
         assert run("verify - --plot", tmp_path / "fit.svg", stdin=data).status == 1
         assert "<svg" in (tmp_path / "fit.svg").read_text()

@@ -57,6 +57,11 @@ def win_rate(report):
         "attackers,defenders,n,winrate\n2,1,3600,0.402778",
         "attackers;defenders;runs;win %\n2;1;3600;40,2778",
         "attackers,defenders,games,P(win)\n2,1,3600,40.2778 %",
+        "Battle,Trials,Wins\n2v1,3600,1450",
+        "Battle\tAttacker Win %\tRuns\n2 vs 1\t40.2778\t3600",
+        "Setup;Result;N\n2 attackers vs. 1 defender;Attacker wins;1450\n2 V 1;Defender wins;2150",
+        "Matchup  Trials  Wins\n2 x 1  3600  1450",
+        "battle,a,d,seed,trials,wins\n1 of 9,2,1,0x12,3600,1450",
         json.dumps(ROWS),
         json.dumps(ROWS, indent=2),
         "\n".join(map(json.dumps, ROWS)),
@@ -96,6 +101,23 @@ def test_columns_and_armies_can_be_supplied():
     report = verify(data, attackers=2, defenders=1, columns={"winner": "WHO", "count": "wie_vaak"})
     assert win_rate(report)[1] == 1450 / 3600
     assert "'who' as winner, 'wie_vaak' as count. Ignored: 'seed'." in report.reading
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(f"run{m}result\n1{m}Attacker wins\n2{m}Defender wins!\n" for m in (*",;\t|", "  ")),
+        "result\nAttacker wins\nDefender wins",
+        "Battle,seed,result\nBattle 1,0x12,Attacker wins\nBattle 2,0x13,Defender wins",
+    ],
+)
+def test_spaces_within_cells_do_not_divide_them(data):
+    assert win_rate(verify(data, attackers=2, defenders=1)) == pytest.approx((15 / 36, 1 / 2))
+
+
+def test_a_battle_column_is_never_overruled():
+    with pytest.raises(rm.RiskError, match="Line 3: attackers is 5, but 10 was given"):
+        verify("Battle,Trials,Wins\n10v10,1000,480\n5v3,1000,640", attackers=10, defenders=10)
 
 
 def test_a_column_that_numbers_the_rows_is_no_count():
@@ -202,6 +224,15 @@ SUMMARY = "attackers,defenders,trials,"
         ('[{"a": 2, "d": 1, "win": true},', "not valid JSON"),
         ("[[1, 2]]", "has no names"),
         ('{"a":' * 50_000, "nested too deeply"),
+        ("Battle,trials,wins\n10-8,100,60", "'10-8' is not a battle"),
+        ("Attackers: 3, Defenders: 2, Attacker wins: 63.8%\n" * 2, "Write a table"),
+        ("attackers=3 defenders=2 wins=63\n" * 2, "Write a table"),
+        ("Simulating 50 battles of 9 vs 9\nAttacker wins: 47\nDefender wins: 3", "Write a table"),
+        ("Attackers: 3\nDefenders: 2\nWin rate: 0.36", "Write a table"),
+        ("Attacker won 47 battles\nDefender won 3 battles", "Write a table"),
+        ("Battle 1: Attacker wins\nBattle 2: Defender wins", "Write a table"),
+        (f"{ROWS[0]}\n{ROWS[1]}", "printed Python.* Write a table"),
+        ("Attackers Defenders Win rate\n3 2 0.3692\n5 3 0.3348", "two spaces"),
         ("attack,defense\n6 4 x,3 2", "not a throw of dice"),
     ],
     ids=lambda value: str(value)[-30:],

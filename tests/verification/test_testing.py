@@ -45,6 +45,9 @@ def test_a_winner_or_a_mapping_will_do():
     battle = simulator(4)
     for each in (
         lambda a, d: battle(a, d)[1] == 0,
+        lambda a, d: int(battle(a, d)[1] == 0),
+        lambda a, d: np.bool_(battle(a, d)[1] == 0),
+        lambda a, d: "Defender wins" if battle(a, d)[1] else "attacker",
         lambda a, d: {"attackers_left": battle(a, d)[0]},
     ):
         assert "200 battles" in assert_simulator(each, battles=[(5, 3)], trials=200).reading
@@ -54,6 +57,7 @@ def test_a_winner_or_a_mapping_will_do():
     ("function", "options", "message"),
     [
         (lambda a, d: 3, {}, "returned 3 for 2 v 1"),
+        (lambda a, d: None, {}, "returned None for 2 v 1"),
         ("battle", {}, "must be a function"),
         (simulator(5), {"battles": []}, "must be pairs"),
         (simulator(5), {"battles": (5, 3)}, "must be pairs"),

@@ -44,7 +44,7 @@ def test_false_alarms_stay_under_alpha(shape):
     [
         (shape, mistake)
         for shape in ("battles", "summary", "rounds", "dice")
-        for mistake in simulators.MISTAKES
+        for mistake in (*simulators.MISTAKES, *simulators.RARER_MISTAKES)
         if mistake not in simulators.INVISIBLE.get(shape, ())
     ],
 )
@@ -92,6 +92,7 @@ def test_an_unknown_mistake_gets_no_name_though_its_win_rate_is_right():
     assert (report.consistent, report.explanations) == (False, ())
     assert report.worst[0].quantity == "armies left 6:0"
     assert "No known mistake" in str(report)
+    assert "6:0 means 6 for the attacker, 0 for the defender." in str(report)
 
 
 def test_a_trillion_battles():
@@ -133,7 +134,41 @@ def test_one_impossible_ending_fails_the_file(ending, reason):
     report = verify(f"{simulators.battles_file(np.random.default_rng(6), 50)}12,9,{ending}\n")
     (row,) = report.impossible
     assert (report.consistent, report.p_value, row.line) == (False, 0, 52)
+    assert row.reason.startswith("in 12 v 9, ")
     assert reason in row.reason
+
+
+def test_impossible_rows_count_towards_what_was_observed():
+    report = verify(f"{ENDINGS},count\n2,1,2,0,750\n2,1,0,1,250")
+    assert [each.observed for each in report.worst if each.quantity == "win rate"] == [0.75]
+
+
+def prose(report):
+    return " ".join(str(report).split())
+
+
+def test_keep_0_is_suggested_where_it_makes_the_rows_possible():
+    text = histogram(brute_force.outcomes(6, 4, policy=brute_force.one, keep=0), (6, 4), 10**5)
+    assert "Try --keep 0" in prose(verify(text))
+    assert names(verify(text, keep=0)) == ["policy:one"]
+    assert "--keep 0" not in prose(verify(f"{text}6,4,7,0,1"))
+
+
+def test_rates_without_trials_are_told_to_give_them():
+    # The truth is 15/36.
+    near, far = (prose(verify(f"a,d,win_rate\n2,1,{rate}")) for rate in (0.4123, 0.0123))
+    assert "sampling error could. If they come from a simulator, give --trials" in near
+    assert "exact. If they come from a simulator, give --trials" in far
+    assert "--trials" not in prose(verify("a,d,win_rate\n2,1,0.0123", trials=1000))
+
+
+def test_a_mean_over_the_wins_alone_is_told_its_column():
+    # The brute force gives 78.545%, and a mean of 4.153 on a win.
+    text = "a,d,trials,wins,avg attackers left\n5,2,10000,7850,{}"
+    option = "--column attackers_left_if_win_mean='avg attackers left'"
+    assert option in prose(verify(text.format(4.15)))
+    assert verify(text.format(4.15), columns={"attackers_left_if_win_mean": "avg attackers left"})
+    assert "--column" not in prose(verify(text.format(4.5)))
 
 
 def test_columns_that_contradict_each_other():

@@ -34,7 +34,7 @@ def read_tallies(layout: Layout, *, of_rounds: bool) -> list[Tally]:
 
     def value(cells: Sequence[str], role: str) -> int:
         if role == "winner":
-            return layout.read(cells, role, _winner)
+            return layout.read(cells, role, winner)
         return layout.read(cells, role, _truth) if "won" in role else layout.whole(cells, role)
 
     def parse(cells: Sequence[str]) -> tuple[_Group, Outcome]:
@@ -154,15 +154,16 @@ def _faces(cells: Sequence[str], small: bool) -> tuple[int, ...]:
     )
 
 
-def _winner(cell: str) -> int:
+def winner(cell: str) -> int:
+    """1 if a cell names the attacker as the winner, and 0 if the defender."""
     words = [word for word in words_of(cell) if word not in ("win", "wins")] or words_of(cell)
-    winner = _WINNERS.get(" ".join(words))
-    if winner is None:
+    won = _WINNERS.get(" ".join(words))
+    if won is None:
         raise CellError(
             f"{quote(cell)} is neither attacker nor defender. If 1 or true means that the "
             "attacker won, say so with --column attacker_won=NAME."
         )
-    return winner
+    return won
 
 
 def _truth(cell: str) -> int:

@@ -12,6 +12,7 @@ from risk_markov.verification.reading.table import Table
 _WINS = {"win?", "wins?", "wins", "win_rate", "win_percent"}
 _COUNTS = {"count", "count?"}
 _SEVERAL_DICE = re.compile(r"[\[(].*|\d{1,2}(\s*[ ,;|/-]\s*\d{1,2})+")
+_TWO_NUMBERS = re.compile(r"\d[.,]?[^\d.,]+\d")
 _PACKED_DICE = re.compile(r"\d{2,5}")
 
 
@@ -25,6 +26,9 @@ def guess_roles(table: Table, taken: Collection[int], supplied: set[str]) -> dic
         for at, heading in enumerate(table.heading)
         if at not in taken and (role := role_of(heading))
     }
+    for at, heading in enumerate(table.heading):
+        if at not in taken and _holds_battles(heading, [row[at] for row in sample]):
+            named[at] = "battle"
     present = {*named.values(), *supplied}
 
     def cells_of(*names: str) -> list[str]:
@@ -53,6 +57,17 @@ def guess_roles(table: Table, taken: Collection[int], supplied: set[str]) -> dic
         return name.removesuffix("?")
 
     return {at: role for at, name in named.items() if (role := settle(at, name))}
+
+
+def _holds_battles(heading: str, cells: list[str]) -> bool:
+    """Whether a column gives both starting armies, and not results, dice or a running number."""
+    words = {*words_of(heading)}
+    if words & {"left", "losses", "winner", "score", "dice", "roll"}:
+        return False
+    if words in ({"battle"}, {"matchup"}):
+        return any(map(_TWO_NUMBERS.search, cells))  # so that an odd way to write it is reported
+    first = numbers.tidy(cells[0])
+    return "x" not in first and numbers.BATTLE.fullmatch(first) is not None  # 0x12 is a seed
 
 
 def _numbers_the_rows(cells: list[str]) -> bool:

@@ -13,7 +13,7 @@ from risk_markov.game.policies import POLICIES
 from risk_markov.game.rules import PRESETS, Rules
 from risk_markov.verification.reading import numbers
 from risk_markov.verification.reading.guessing import guess_roles
-from risk_markov.verification.reading.roles import ROLES, SETTINGS, role_of
+from risk_markov.verification.reading.roles import ARMIES, ROLES, SETTINGS, role_of
 from risk_markov.verification.reading.table import CellError, Table
 
 _Value = TypeVar("_Value")
@@ -76,6 +76,8 @@ class Layout:
                 self.columns.setdefault(role, []).append(at)
         self._first = table.sample()[0]
         self.columns |= {role: found for role, found in self.chosen.items() if role != "ignore"}
+        if {"attackers", "defenders"} <= self.columns.keys():
+            self.columns.pop("battle", None)
         self.game_of = lru_cache(maxsize=256)(self._game_of)
 
     def keep(self, roles: Sequence[str]) -> None:
@@ -109,12 +111,17 @@ class Layout:
     def supplied(self, cells: Sequence[str], role: str, most: int = limits.ARMIES) -> int:
         """A positive number from its column or from the caller, who must agree if both give it."""
         given = self.given.values.get(role)
-        if role not in self.columns and given:
+        column = "battle" if role in ARMIES and role not in self.columns else role
+        if column not in self.columns and given:
             return given
-        value = self.whole(cells, role)
+        if column == role:
+            value = self.whole(cells, role)
+        else:
+            value = self.read(cells, column, numbers.battle)[ARMIES.index(role)]
         if not 1 <= value <= most:
             raise CellError(
-                f"{quote(self.heading(role))} is {value:,}, but {role} must be from 1 to {most:,}."
+                f"{quote(self.heading(column))} gives {value:,}, but {role} must be from 1 to "
+                f"{most:,}."
                 + " If the column holds survivors, say so with --column."
                 * (value == 0 and role.endswith("ers"))
             )

@@ -28,6 +28,10 @@ _GROUPED_DECIMAL = re.compile(
 )
 _DECIMAL = re.compile(r"[-+]?(?=\.?[0-9])([0-9]{0,40})(?:\.([0-9]{0,400}))?(?:e([-+]?[0-9]{1,3}))?")
 _FRACTION = re.compile(r"([0-9]+)/(0*[1-9][0-9]*)")
+BATTLE = re.compile(
+    r"([0-9][0-9,]*) ?(?:a|att[a-z]*)?[ _-]*(?:vs?\.?|versus|against|x)[ _-]*"
+    r"([0-9][0-9,]*) ?(?:d|def[a-z]*)?"
+)
 _FACES = re.compile(r"-?[0-9]{1,2}((\s*[,;|/+-]\s*|\s+)[0-9]{1,2})*,?")
 
 
@@ -81,6 +85,16 @@ def whole(cell: str, commas_may_be_decimal: bool = False) -> int:
     if abs(number) > MOST_COUNT:
         raise CellError(f"{quote(cell)} is over {MOST_COUNT:,}, the limit.")
     return int(number)
+
+
+def battle(cell: str) -> tuple[int, int]:
+    """The attackers and the defenders in "10v8" or "10 vs 8"."""
+    if not (match := BATTLE.fullmatch(tidy(cell))):
+        raise CellError(
+            f"{quote(cell)} is not a battle. Write it like 10 v 8, attackers first, or leave the "
+            "column out with --column ignore=NAME."
+        )
+    return whole(match[1]), whole(match[2])
 
 
 def printed(cell: str, most: int = 100) -> Printed:

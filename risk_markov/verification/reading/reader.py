@@ -1,6 +1,6 @@
 """Which of the five shapes a table has, and so how it is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from risk_markov.base.errors import RiskError, quote
@@ -10,7 +10,7 @@ from risk_markov.verification.reading.counting import read_dice, read_tallies
 from risk_markov.verification.reading.grids import read_grid
 from risk_markov.verification.reading.layout import Given, Layout
 from risk_markov.verification.reading.numbers import tidy
-from risk_markov.verification.reading.roles import ENDINGS, MOMENTS, RATES, SETTINGS
+from risk_markov.verification.reading.roles import ARMIES, ENDINGS, MOMENTS, RATES, SETTINGS
 from risk_markov.verification.reading.sources import Source, open_table
 from risk_markov.verification.reading.summaries import read_summaries
 from risk_markov.verification.reading.text import is_grid_heading
@@ -25,6 +25,8 @@ class Data(NamedTuple):
     evidence: Sequence[Evidence]
     description: str
     place: str
+    headings: Mapping[str, str]
+    """What the source calls each role."""
 
 
 def read(source: Source, given: Given) -> Data:
@@ -34,12 +36,14 @@ def read(source: Source, given: Given) -> Data:
         if table.heading and is_grid_heading(table.heading):
             evidence = read_grid(table, given)
             shape, columns = f"a grid of {_figures(evidence)}", []
+            headings = {}
         else:
             layout = Layout(table, given)
             shape, evidence = _read_columns(layout)
             columns = [layout.description()]
+            headings = {role: layout.heading(role) for role in layout.columns}
     sentences = [f"Read {table.format} as {shape}.", *columns, *table.notes]
-    return Data(evidence, " ".join(sentences), table.place)
+    return Data(evidence, " ".join(sentences), table.place, headings)
 
 
 def _read_columns(layout: Layout) -> tuple[str, Sequence[Evidence]]:
@@ -65,7 +69,7 @@ def _read_columns(layout: Layout) -> tuple[str, Sequence[Evidence]]:
                 f"Beside a count of wins, {name} could be a total or a mean. Say what it is "
                 "with --column ROLE=NAME, or leave it out with --column ignore=NAME."
             )
-        layout.keep((*_ARMIES, "trials", *RATES, *MOMENTS, *SETTINGS))
+        layout.keep((*ARMIES, "trials", *RATES, *MOMENTS, *SETTINGS))
         _need_armies(layout)
         figures = read_summaries(layout)
         return f"summary rows with {_figures(figures)}", figures
@@ -88,7 +92,7 @@ def _read_outcomes(layout: Layout) -> tuple[str, Sequence[Evidence]]:
     if of_rounds:
         layout.keep(("attack_dice", "defense_dice", *_LOSSES, "count", "policy", "rules"))
     else:
-        layout.keep((*_ARMIES, *ENDINGS, "count", *SETTINGS))
+        layout.keep((*ARMIES, *ENDINGS, "count", *SETTINGS))
         _need_armies(layout, " A tally of rounds needs attack_dice and defense_dice instead.")
     tallies = read_tallies(layout, of_rounds=of_rounds)
     _refuse_hidden_counts(layout, tallies)
@@ -123,7 +127,7 @@ def _total(layout: Layout, evidence: Sequence[Evidence]) -> int:
 
 def _need_armies(layout: Layout, otherwise: str = "") -> None:
     missing = [role for role in _ARMIES if role not in {*layout.columns, *layout.given.values}]
-    if missing:
+    if missing and "battle" not in layout.columns:
         raise RiskError(
             f"The data do not say how many {' and '.join(missing)} began. Give "
             f"{' and '.join(f'--{role} N' for role in missing)}, or name the column with "

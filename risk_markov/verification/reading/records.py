@@ -10,7 +10,7 @@ from typing import Any
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.game.rules import Rules
 from risk_markov.verification.reading.roles import SETTINGS, role_of
-from risk_markov.verification.reading.table import SAMPLED_ROWS, Row, Table
+from risk_markov.verification.reading.table import SAMPLED_ROWS, WRITE_A_TABLE, Row, Table
 
 LONGEST_VALUE = 20_000_000
 """Characters in one JSON object. A list of objects is read an object at a time."""
@@ -84,6 +84,11 @@ def _values(blocks: Iterator[str]) -> Iterator[tuple[int, Any]]:
                 if at == len(text) and not in_list:
                     return
                 line += text.count("\n", at, error.pos)
+                if text.startswith(("'", "True", "False", "None", "(", "np."), error.pos):
+                    raise RiskError(
+                        f"Line {line} is printed Python, which is not JSON. {WRITE_A_TABLE} Or "
+                        "print each row with json.dumps."
+                    ) from None
                 raise RiskError(f"Line {line} is not valid JSON: {error.msg}.") from None
             if len(text) - at > LONGEST_VALUE:
                 raise RiskError(

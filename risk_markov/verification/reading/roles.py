@@ -18,7 +18,9 @@ RATES = ("wins", "win_rate", "win_percent", "losses", "loss_rate", "loss_percent
 SETTINGS = ("policy", "rules", "keep", "min_dice")
 DICE = ("attack", "defense", "attack_dice", "defense_dice")
 
-ROLES = ("attackers", "defenders", *ENDINGS, "count", "trials", *RATES, *MOMENTS, *DICE, *SETTINGS)
+ARMIES = ("attackers", "defenders", "battle")
+
+ROLES = (*ARMIES, *ENDINGS, "count", "trials", *RATES, *MOMENTS, *DICE, *SETTINGS)
 """What `columns` may name."""
 
 _SYNONYMS = {

@@ -9,6 +9,11 @@ from risk_markov.base.errors import RiskError
 SAMPLED_ROWS = 1_000
 """The rows that are looked at to settle what a column holds."""
 
+WRITE_A_TABLE = (
+    "Write a table with a heading row, such as the line attackers,defenders,trials,wins and "
+    "then lines like 10,10,1000,480."
+)
+
 Row = tuple[int, Sequence[str]]
 """(its line, a cell for each heading)"""
 

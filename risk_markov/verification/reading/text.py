@@ -9,7 +9,7 @@ from risk_markov.base.errors import RiskError, quote
 from risk_markov.results.phrases import counted
 from risk_markov.verification.reading.numbers import is_number, tidy
 from risk_markov.verification.reading.roles import words_of
-from risk_markov.verification.reading.table import Row, Table
+from risk_markov.verification.reading.table import WRITE_A_TABLE, Row, Table
 
 LONGEST_LINE = 1_000_000
 """Characters."""
@@ -28,6 +28,8 @@ _RULE = re.compile(r"[-=+:|~_\s\u2500-\u257f]*|```.*")
 _BAR = re.compile(r"[|│┃║]")
 _ARMIES = re.compile(r"[0-9]+([.,]0+|,[0-9]{3})?|[0-9.]+e\+?[0-9]+")
 _GAP = re.compile(r"\s{2,}|\t")
+_LABELLED = re.compile(r"[^(]*[^\W\d]\W*[:=]\s*[-.]?\d")
+"""A value behind its label, as in "Attackers: 3"."""
 _SUMS = {"total", "totals", "sum", "grand total", "average", "mean"}
 
 
@@ -47,7 +49,7 @@ def text_table(blocks: Iterable[str], is_known: Callable[[str], bool]) -> Table:
 def is_grid_heading(cells: Sequence[str]) -> bool:
     """Whether these are a corner and then numbers of armies."""
     are_armies = [bool(_ARMIES.fullmatch(tidy(cell))) for cell in cells[1:] if cell.strip()]
-    if not are_armies or is_number(cells[0]):
+    if not are_armies or is_number(cells[0]) or cells[0].rstrip().endswith((":", "=")):
         return False
     # Under a corner that names both sides, a stray cell gets an error of its own.
     return any(are_armies) if {"attacker", "defender"} <= {*words_of(cells[0])} else all(are_armies)
@@ -69,7 +71,10 @@ def _find_heading(top: list[str], is_known: Callable[[str], bool]) -> tuple[int,
         if _RULE.fullmatch(line):
             continue
         below = next((each for each in top[at + 1 :] if not _RULE.fullmatch(each)), "")
-        found = [(*_as_heading(line, below, mark, is_known), at, mark) for mark in _FORMATS]
+        # Where another separator divides both lines alike, spaces are within cells.
+        divided = any(1 < len(_cells(line, m)) == len(_cells(below or line, m)) for m in "\t;,|")
+        marks = [mark for mark in _FORMATS if not (divided and mark in _SPACES)]
+        found = [(*_as_heading(line, below, mark, is_known), at, mark) for mark in marks]
         candidates += [each for each in found if each[0]]
         splits = (cells for _, cells, *_ in found if len(cells) > 2)
         if any(all(map(is_number, cells)) for cells in splits) and not any(
@@ -80,10 +85,15 @@ def _find_heading(top: list[str], is_known: Callable[[str], bool]) -> tuple[int,
         first = next((line for line in top if not _RULE.fullmatch(line)), None)
         if first is None:
             raise RiskError("There are no data: the input is empty.")
+        if any(sum(map(is_known, line.split())) > 2 for line in top if _is_words(line)):
+            raise RiskError(
+                "Single spaces do not show where each heading ends. Where a heading has several "
+                "words, put two spaces between the columns, or use commas, as in "
+                "Attackers,Defenders,Win rate."
+            )
         raise RiskError(
-            f"No heading that we know was found; the first line is {quote(first)}. Start with "
-            "one like attackers,defenders,attackers_left,defenders_left, or name your columns "
-            "with --column ROLE=NAME."
+            f"No heading that we know was found; the first line is {quote(first)}. "
+            f"{WRITE_A_TABLE} If it has one, name its columns with --column ROLE=NAME."
         )
     _, cells, at, separator = max(candidates, key=lambda each: each[0])
     return at, separator, [cell.strip() for cell in cells]
@@ -104,9 +114,19 @@ def _as_heading(
         return 0, cells  # a sentence
     if is_grid_heading(cells):
         score = 1.5 if filled > 2 else 0.5  # "Seed,1" above a table looks like a narrow grid
+    elif separator == " " and not (_is_words(line) and re.search(r"\d", below)):
+        score = 0  # a sentence, or a cell such as "Attacker wins"
     else:
-        score = max(sum(map(is_known, cells)) - sum(map(is_number, cells)), 0)
+        names = [cell for cell in cells if not _LABELLED.match(cell)]
+        score = max(sum(map(is_known, names)) - sum(map(is_number, cells)), 0)
     return score and score + 2 * fits + 0.1 * (filled > 1), cells
+
+
+def _is_words(line: str) -> bool:
+    """Whether a line has no number and no label in it."""
+    return not any(
+        is_number(word) or word.endswith(":") or _LABELLED.match(word) for word in line.split()
+    )
 
 
 def _cells(line: str, separator: str) -> list[str]:
