@@ -49,8 +49,8 @@ def in_terminal(line, **changes):
     return pexpect.spawn(PROCESS[0], arguments, env=environment(**changes), **settings)
 
 
-def modules_loaded_by(line):
-    code = f"import sys, cli.main; cli.main.main({line.split()}); print(*sys.modules, sep='\\n')"
+def modules_loaded_by(code):
+    code = f"import sys, cli.main; {code}; print(*sys.modules, sep='\\n')"
     done = subprocess.run([sys.executable, "-c", code], env=environment(), capture_output=True)
     return set(done.stdout.decode().splitlines())
 
@@ -82,9 +82,10 @@ def test_no_arguments_is_help_and_the_version_is_the_librarys():
 
 
 def test_a_command_loads_only_what_it_uses():
-    assert not {"numpy", "rich"} & modules_loaded_by("--help")
-    loaded = modules_loaded_by("50 50 --policy ger --exact")
+    assert not {"numpy", "rich"} & modules_loaded_by("cli.main.main(['--help'])")
+    loaded = modules_loaded_by("cli.main.main(['50', '50', '--policy', 'ger', '--exact'])")
     assert "numpy" in loaded
+    loaded -= modules_loaded_by("import scipy.linalg")  # older ones bring scipy.sparse along
     assert not {"sympy", "matplotlib", "scipy.sparse", "scipy.special", "scipy.fft"} & loaded
 
 
