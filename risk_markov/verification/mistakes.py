@@ -42,6 +42,8 @@ class Mistake:
     name: str
     advice: str
     variants: tuple[Variant, ...]
+    is_rare: bool = False
+    """To be named before a common mistake that also fits, it must be far likelier."""
 
 
 def _plays(game: Game, **changes: Any) -> Engine:
@@ -290,22 +292,26 @@ MISTAKES = (
         "The battles are right, but the attacker's survivors leave out the army at home. That "
         "is often a convention and not a bug: add that army to the survivors before verifying.",
         (partial(Engine, restore=_with_home_armies),),
+        is_rare=True,
     ),
     Mistake(
         "home-army-rolls",
         "The army that stays home rolls a die too. Look for min(3, attackers): it should be "
         "min(3, attackers - 1).",
         tuple(map(_home_rolls, (_every_pair, _until_one_side_is_out, _no_spare_pair))),
+        is_rare=True,
     ),
     Mistake(
         "one-side-sorted",
         "Only one side's dice are sorted. Look for a missing sort, or one list sorted twice.",
         (_pairs_in(_highest_first, _as_thrown), _pairs_in(_as_thrown, _highest_first)),
+        is_rare=True,
     ),
     Mistake(
         "top-pair-only",
         "Only the highest pair is compared. Look for max() in place of a sort, or a loop that "
         "ends after one pair.",
         (partial(Engine, judge=_top_pair),),
+        is_rare=True,
     ),
 )

@@ -1,5 +1,6 @@
 """`verify`: read the data, test them against the game, and on a failure try each known mistake."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from numbers import Real
@@ -25,6 +26,9 @@ LEAST_ALPHA = 1e-12
 
 MOST_REFITTED_STATES = 250_000
 """A policy that depends on the armies is tried as an explanation up to this many."""
+
+_RARITY = math.log(1000)
+"""The handicap of a rare mistake: it wrongly overtakes the true one about once in 1,000 files."""
 
 _SCREENING = 1e-3
 """A mistake is dropped early if a part of the data rejects it at this share of alpha."""
@@ -150,7 +154,7 @@ def _explain(
             continue
         if best := min(fits, key=lambda audit: audit.surprise, default=None):
             # Rounded, so that two names for the same rules stay in the order of MISTAKES.
-            surprise = float(f"{best.surprise:.12g}")
+            surprise = float(f"{best.surprise + _RARITY * mistake.is_rare:.12g}")
             fitting.append((surprise, Explanation(mistake.name, mistake.advice, best.p_value)))
     fitting.sort(key=lambda pair: pair[0])
     return tuple(explanation for _, explanation in fitting), tuple(untried)

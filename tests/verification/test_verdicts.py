@@ -50,6 +50,8 @@ def test_false_alarms_stay_under_alpha(shape):
 )
 def test_each_mistake_is_named_first(shape, mistake):
     trials = {"battles": 5_000, "dice": 600}.get(shape, 20_000)
+    if (shape, mistake) == ("battles", "one-side-sorted"):
+        trials = 20_000  # its odds are close to Tan's
     report = verify(simulators.SHAPES[shape](np.random.default_rng(2), trials, mistake))
     assert not report.consistent
     assert names(report)[0] == mistake
@@ -60,6 +62,11 @@ def test_a_mistake_comes_before_the_edition_with_the_same_rules():
     text = histogram(outcomes, (6, 4), 10**6)
     assert names(verify(text)) == ["ties-to-attacker", "rules:zombies"]
     assert verify(text, rules="zombies").consistent
+
+
+def test_a_rare_mistake_comes_after_a_common_one_that_fits_about_as_well():
+    text = simulators.battles_file(np.random.default_rng(1), 1_000, "one-side-sorted")
+    assert names(verify(text)) == ["independent-pairs", "one-side-sorted"]
 
 
 def test_tans_published_figures():
