@@ -75,7 +75,8 @@ class _Commands(click.Group):
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(ctx, formatter)
-        options = [*_load(DEFAULT_COMMAND).params, *self.get_params(ctx)]
+        both = [*_load(DEFAULT_COMMAND).params, *self.get_params(ctx)]
+        options = [each for each in both if isinstance(each, click.Option)]
         with formatter.section("Options"):
             formatter.write_dl([row for each in options if (row := each.get_help_record(ctx))])
 

@@ -65,6 +65,7 @@ def refusal(line, *more, stdin=""):
 def environment(**changes):
     """This process's environment, less whatever would change how output looks."""
     looks = ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "COLORTERM", "COLUMNS", "LINES")
+    looks += ("PYTHONUNBUFFERED",)  # which would hide a missing flush
     kept = {name: value for name, value in os.environ.items() if name not in looks}
     usual = {"PYTHONPATH": str(ROOT), "TERM": "xterm-256color", "PYTHONIOENCODING": "utf-8"}
     return kept | usual | changes

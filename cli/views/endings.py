@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from risk_markov.results.histogram import histogram
+from risk_markov.results.histogram import Bar, histogram
 from risk_markov.results.odds import Odds
 from risk_markov.results.phrases import percent
 
@@ -38,14 +38,7 @@ def print_endings(screen: Screen, odds: Odds[Any]) -> None:
 def _print_ranges(screen: Screen, odds: Odds[Any]) -> None:
     room = screen.height - _OTHER_LINES if screen.is_terminal else _MOST_BARS
     bars = histogram(odds, min(room, _MOST_BARS))
-    labels = [
-        (
-            _winner(bar.won),
-            f"{bar.fewest:,} to {bar.most:,}" if bar.fewest < bar.most else f"{bar.most:,}",
-            percent(bar.chance),
-        )
-        for bar in bars
-    ]
+    labels = [(_winner(bar.won), _armies(bar, bars), percent(bar.chance)) for bar in bars]
     _print_bars(screen, ("Winner", "Armies left", "Chance"), labels, [bar.chance for bar in bars])
     screen.say("Add --format csv to list every ending.", style="dim")
 
@@ -61,6 +54,18 @@ def _print_bars(
         for label, chance in zip(labels, chances, strict=True)
     ]
     screen.table((*heading, ""), rows, "l" + "r" * (len(heading) - 1) + "l")
+
+
+def _armies(bar: Bar, bars: list[Bar]) -> str:
+    if bar.fewest == bar.most:
+        return f"{bar.most:,}"
+    # Where the far tails stop says little, and in a large battle depends on the solver.
+    side = [other for other in bars if other.won == bar.won]
+    if bar.most == max(other.most for other in side):
+        return f"{bar.fewest:,} or more"
+    if bar.fewest == min(other.fewest for other in side):
+        return f"up to {bar.most:,}"
+    return f"{bar.fewest:,} to {bar.most:,}"
 
 
 def _winner(won: bool) -> str:
