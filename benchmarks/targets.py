@@ -67,7 +67,7 @@ RACES = (
     ),
     _race("100 v 100 optimal, Storm", "best_defence", "storm_peer.best_defence", 50, 100),
     Race(
-        "a simulated 20 v 20, Python loops",
+        "10,000 simulated battles, Python loops",
         entry("ours.simulation", armies=20, trials=1_000_000),
         entry("plain.simulation", armies=20, trials=10_000),
         100,
