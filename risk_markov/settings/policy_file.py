@@ -17,9 +17,10 @@ _Cell = tuple[int, int, int, str]
 
 _SEPARATORS = re.compile(r"->|=>|[\s,;:|=()\[\]{}\"'`*│┃║]+")
 _RULED_LINE = re.compile(r"[-+=_~.─━═┼╋╬├┤┌┐└┘┬┴–—]*")
-_NUMBER = re.compile(r"[-+]?[0-9]{1,9}(\.0*)?([eE][-+]?0+)?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
 _COMMA_IS_DECIMAL = re.compile(r'[0-9]\s*[;\t|]\s*[0-9]|"[0-9],0')
-_DECIMAL_ZEROS = re.compile(r"(?<=[0-9]),0+\b")
+_COMMA_ZEROS = re.compile(r"(?<=[0-9]),0+(?![0-9])")
+_POINT_ZEROS = re.compile(r"(?<=[0-9])(\.0*)?([eE][-+]?0+)?(?![0-9.])")
 _NEXT_LIST = re.compile(r"\]\s*,\s*\[")
 _HEADING = [str(face) for face in FACES]
 _EMPTY_CELLS = {"-", ".", "–", "—", "·", "x", "X"}
@@ -68,7 +69,7 @@ def _number_lines(text: str) -> Iterator[_Line]:
             words = words[-6:]  # a heading, less whatever stands in its corner
         wrong = [word for word in words if not (_NUMBER.fullmatch(word) or word in _EMPTY_CELLS)]
         if wrong:
-            error = RiskError(f"line {number}: {quote(wrong[0])} is not 1 or 2. Correct it.")
+            error = RiskError(f"line {number}: {quote(wrong[-1])} is not 1 or 2. Correct it.")
             if 2 * len(wrong) < len(words) or (started and _NUMBER.fullmatch(words[0])):
                 raise error
             stray = stray or (error if started else None)
@@ -76,20 +77,20 @@ def _number_lines(text: str) -> Iterator[_Line]:
             raise stray  # text among the rows is a damaged row, not a footer
         else:
             started = True
-            yield _Line(number, [None if w in _EMPTY_CELLS else int(float(w)) for w in words])
+            yield _Line(number, [None if w in _EMPTY_CELLS else int(w) for w in words])
 
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """The line number and the words of each row that holds any."""
-    for number, line in enumerate(normalize("NFKC", text).split("\n"), start=1):
+    for number, written in enumerate(normalize("NFKC", text).split("\n"), start=1):
+        line = _COMMA_ZEROS.sub("", written) if _COMMA_IS_DECIMAL.search(written) else written
+        line = _POINT_ZEROS.sub("", line)
         faces = re.findall("[0-9]+", line)[-6:]
         if sorted(faces) == _HEADING != faces:
             # However it is dressed up, as "d6 d5..." or after a "#", this order must not be lost.
             yield number, faces
             continue
         for row in _NEXT_LIST.split(line.partition("#")[0]):
-            if _COMMA_IS_DECIMAL.search(row):
-                row = _DECIMAL_ZEROS.sub("", row)
             words = [word for word in _SEPARATORS.split(row) if word]
             if len(words) == 1 and re.fullmatch("[12]{2,6}", words[0]):
                 words = list(words[0])  # typed without separators

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -63,6 +64,9 @@ def test_labels_decide_the_order(shape, rows, columns):
         "first,second,dice\n" + triples(separator=",").replace("\n", " # why\n\n"),
         "high \\ low" + grid(),
         '# was {"matrix": ' + str([[2] * 6] * 6) + "}\n" + grid(),
+        re.sub("([1-6])", r"\1.0", "die" + grid(separator=",")),
+        re.sub("([1-6])", r"\1,00", "#" + grid(separator=";", columns=FACES[::-1])),
+        re.sub("([1-6])", r"\1.000e+00", grid()),
         "#" + grid(separator=",", columns=FACES[::-1]),
         grid(separator=";", labels=False).replace("1", "1,0").replace("2", "2,0"),
         grid(separator="", labels=False),
@@ -91,8 +95,9 @@ def test_a_file_saved_on_windows(tmp_path, encoding):
         (triples().replace("2 3 2", "7 3 2"), "line 9: 7 and 3 must be faces"),
         (triples().replace("2 3 2", "2 3"), "line 9 has 2 numbers"),
         (triples().replace("2 3 2", "2 3 1.5"), "line 9: '1.5' is not 1 or 2"),
+        (triples().replace("2 3 2", "2 3 1.05"), "line 9: '1.05' is not 1 or 2"),
         (triples().replace("1 1 2", "l 1 2"), "line 1: 'l' is not 1 or 2"),
-        (triples().replace("2 3 2", "two by three"), "line 9: 'two'"),
+        (triples().replace("2 3 2", "two by three"), "line 9: 'three'"),
         (grid().replace("3 2 2 1 1 2 2", "3 2 2 1 1 2"), "line 4 has 5 entries"),
         (grid().replace("3 2 2 1 1 2 2", "3 2 2 1 0 2 2"), r"entry \(3, 4\) on line 4 is 0"),
         (grid().replace("3 2 2 1 1 2 2\n", ""), "has 5 rows"),
