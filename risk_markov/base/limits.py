@@ -32,3 +32,13 @@ def check_armies(attackers: int, defenders: int, limit: int, what: str) -> None:
             f"{attackers:,} v {defenders:,} is too large: the limit for {what} is "
             f"{limit:,} armies a side. Use fewer armies."
         )
+
+
+def check_optimal_work(work: int, where: str) -> None:
+    """Refuse a best defence that weighs too many choices; `where` is such as "of this path"."""
+    if work > OPTIMAL_WORK:
+        raise RiskError(
+            f"With these dice, the best defence {where} weighs {work:,} choices, and the limit "
+            f"is {OPTIMAL_WORK:,}. "
+            "Use fewer armies, or the policy long-run, which is nearly as good."
+        )

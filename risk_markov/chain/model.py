@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from itertools import product
 from math import lcm
 
@@ -61,12 +60,6 @@ class Model(ABC):
     def kind(self, fighters: int, defenders: int) -> Kind:
         """Each side may roll a die an army, up to its full number."""
         return min(fighters, self.full[0]), min(defenders, self.full[1])
-
-    def transitions(self, state: State) -> Iterator[tuple[State, Step, Fraction]]:
-        """The next states of an unfinished battle, with the step and the chance of each."""
-        fighters, defenders = state
-        for (i, j), chance in self.law(fighters, defenders).items():
-            yield (fighters - i, defenders - j), (i, j), chance
 
     def diagonal(self, armies: int, corner: State) -> range:
         """The fighters in the unfinished states up to `corner` that hold `armies` in all.

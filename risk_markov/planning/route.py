@@ -105,12 +105,7 @@ class Route:
                 BestDefence(leg.game.rules, game.min_dice, corner).work
                 for leg, corner in zip(self.legs, corners, strict=True)
             )
-            if work > limits.OPTIMAL_WORK:
-                raise RiskError(
-                    f"With these dice, the best defence of this path weighs {work:,} choices, and "
-                    f"the limit is {limits.OPTIMAL_WORK:,}. "
-                    "Use fewer armies, or the policy long-run, which is nearly as good."
-                )
+            limits.check_optimal_work(work, "of this path")
 
 
 def _listed(path: Any) -> list[Any]:

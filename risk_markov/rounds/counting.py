@@ -27,14 +27,14 @@ def count_pairs_taken(rules: Rules, attack_dice: int, defense_dice: int) -> Coun
     counts = np.array([[list(defending.values())]], dtype=np.int32)
     head_of_attack = np.zeros(len(attacks), dtype=np.intp)
     for rank in range(pairs):
-        examples, new_heads = _group(attacks[:, : rank + 1])
+        examples, new_heads = group_rows(attacks[:, : rank + 1])
         taken = attacker_wins(rules, attacks[examples, rank, None], defences[:, 0])
         before = counts[:, head_of_attack[examples]]
         lost = before * taken
         after = np.concatenate([before - lost, np.zeros_like(lost[:1])])
         after[1:] += lost
 
-        examples, tails = _group(defences[:, 1:])
+        examples, tails = group_rows(defences[:, 1:])
         order = np.argsort(tails)
         starts = np.searchsorted(tails[order], np.arange(len(examples)))
         counts = np.add.reduceat(after[..., order], starts, axis=2, dtype=np.int32)
@@ -42,7 +42,7 @@ def count_pairs_taken(rules: Rules, attack_dice: int, defense_dice: int) -> Coun
     return counts[:, head_of_attack, 0].T.astype(np.int64)
 
 
-def _group(scores: Scores) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def group_rows(scores: Scores) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The index of one example of each distinct row, and the group of every row."""
     keys = scores @ 256 ** np.arange(scores.shape[1], dtype=np.int64)
     _, examples, groups = np.unique(keys, return_index=True, return_inverse=True)

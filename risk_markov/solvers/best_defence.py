@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from risk_markov.base import limits
-from risk_markov.base.errors import RiskError
 from risk_markov.base.progress import report
 from risk_markov.chain.choice import ChoiceModel, Choices, mix
 from risk_markov.chain.model import Floats, Integers, Kind, State
@@ -77,12 +76,7 @@ class BestDefence(ChoiceModel):
 
     def check_work(self) -> None:
         """Refuse a battle with too many choices to weigh."""
-        if self.work > limits.OPTIMAL_WORK:
-            raise RiskError(
-                f"With these dice, the best defence in a battle of this size weighs {self.work:,} "
-                f"choices, and the limit is {limits.OPTIMAL_WORK:,}. "
-                "Use fewer armies, or the policy long-run, which is nearly as good."
-            )
+        limits.check_optimal_work(self.work, "in a battle of this size")
 
     def solve(self) -> "BestDefence":
         """Run the induction, which everything else here needs."""

@@ -15,6 +15,7 @@ from risk_markov.game.dice import Pool, Roll, format_pool
 from risk_markov.game.judging import judge_throws
 from risk_markov.game.rules import Rules
 from risk_markov.results.phrases import counted
+from risk_markov.rounds.counting import group_rows
 from risk_markov.rounds.matchup import matchup
 from risk_markov.rounds.throws import sorted_throws
 from risk_markov.verification import statistics
@@ -117,8 +118,7 @@ def _text(faces: Integers | Roll) -> str:
 def _distinct_rolls(faces: Integers) -> tuple[list[Roll], Integers]:
     """The different rolls among some throws, and which of them each throw is."""
     rolls = np.sort(faces)[:, ::-1]
-    codes = rolls @ 256 ** np.arange(rolls.shape[1], dtype=np.int64)
-    _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+    examples, which = group_rows(rolls)
     return list(map(tuple, rolls[examples].tolist())), which
 
 
