@@ -13,7 +13,7 @@ from risk_markov.rules.game import Game
 from risk_markov.verification.diagnosis.verdicts import fits
 from risk_markov.verification.reading import layout, reader
 from risk_markov.verification.reading.choosing import nearest_evidence
-from risk_markov.verification.reading.formats import prose, records, sources
+from risk_markov.verification.reading.formats import decoding, prose, sources
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.reader import read
 from tests.verification import simulators
@@ -289,7 +289,7 @@ def test_a_key_that_comes_late_is_not_dropped():
 
 def test_limits_bound_the_memory(monkeypatch):
     monkeypatch.setattr(layout, "MOST_DIFFERENT_ROWS", 1)
-    monkeypatch.setattr(records, "LONGEST_VALUE", 10)
+    monkeypatch.setattr(decoding, "LONGEST_VALUE", 10)
     monkeypatch.setattr(sources, "_BLOCK", 20)
     with pytest.raises(rm.RiskError, match="over 1 different rows"):
         verify(HISTOGRAM)

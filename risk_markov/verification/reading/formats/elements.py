@@ -7,7 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from risk_markov.base.errors import RiskError
-from risk_markov.verification.reading.formats.records import LONGEST_VALUE
+from risk_markov.verification.reading.formats.decoding import LONGEST_VALUE
 
 IS_XML = re.compile(r"\s*<\?xml (?![^>]*>\s*<(?:!DOCTYPE )?html)").match
 

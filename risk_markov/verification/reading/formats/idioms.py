@@ -1,9 +1,15 @@
 """Objects that programs lay out in their own way, rebuilt as plain records."""
 
+import re
 from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
-from risk_markov.verification.reading.words import EITHER_SIDE, label_of
+from risk_markov.verification.reading.formats.flattening import as_cell, is_nested
+from risk_markov.verification.reading.words import ARMIES, EITHER_SIDE, label_of, role_of
+
+SHARE_WORDS = {"rate"}, {"percent"}
+IS_DECIMAL = re.compile(r"\d*\.\d+").fullmatch
 
 
 def regrouped(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
@@ -33,3 +39,54 @@ def _sides(value: Any) -> dict[str, Any]:
         if {label_of(str(each.get(key))).words for each in value} == EITHER_SIDE:
             return {str(e[key]): {k: v for k, v in e.items() if k != key} for e in value}
     return {}
+
+
+def as_columns(nested: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The rows of an object that holds a list for each column, or grids and their armies."""
+    if rows := _as_a_frame(nested):
+        return rows
+    lists = {
+        key: [*each.values()]
+        if isinstance(each, dict) and "0" in each and len(nested) > 2
+        else each
+        for key, each in nested.items()
+    }
+    is_named = any(role_of(name) or "win" in label_of(name).words for name in lists)
+    is_named |= lists.keys() == {"x", "y"}
+    is_named |= len(lists) > 1 and any(label_of(name).words in SHARE_WORDS for name in lists)
+    if not (is_named and all(isinstance(each, list) for each in lists.values())):
+        return []
+    if not any(role_of(name) in ARMIES for name in lists) and all(map(_adds_up, lists.values())):
+        return []  # each is a distribution of its own, and only happens to be as long
+    down, across = (lists.get(role, []) for role in ARMIES)
+    shape = [len(across)] * len(down)
+    grids = {k: v for k, v in lists.items() if [type(r) is list and len(r) for r in v] == shape}
+    if grids:
+        return [
+            {"attackers": down[i], "defenders": across[j]} | {k: v[i][j] for k, v in grids.items()}
+            for i, j in product(range(len(down)), range(len(across)))
+        ]
+    if len({*map(len, lists.values())}) > 1 or any(type(v[0]) is dict for v in lists.values()):
+        return []
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+
+
+def _adds_up(values: list[Any]) -> bool:
+    shares = [*filter(IS_DECIMAL, map(as_cell, values))]
+    return len(shares) > 1 and abs(sum(map(float, shares)) - 1) < 0.01
+
+
+def _as_a_frame(nested: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """pandas writes the names apart from the rows, or each column as an object of labelled rows."""
+    names, data, keys = (nested.get(key, []) for key in ("columns", "data", "index"))
+    if names and all(isinstance(each, list) for each in (names, data, keys)):
+        names = [" ".join(map(str, each if isinstance(each, list) else [each])) for each in names]
+        rows = [dict(zip(names, row, strict=False)) for row in data if isinstance(row, list)]
+        if len(keys) != len(rows) or [*map(str, keys)] == [*map(str, range(len(rows)))]:
+            return rows
+        return [{"key": as_cell(key)} | row for key, row in zip(keys, rows, strict=True)]
+    first, *others = columns = nested.values()
+    are_alike = all(isinstance(each, dict) and each.keys() == first.keys() for each in columns)
+    if not (others and are_alike) or "0" in first or any(map(is_nested, first.values())):
+        return []
+    return [{"key": key} | {name: each[key] for name, each in nested.items()} for key in first]

@@ -16,12 +16,13 @@ from risk_markov.base import progress
 from risk_markov.base.errors import RiskError, quote
 from risk_markov.base.files import FilePath, file_error, guess_encoding
 from risk_markov.verification.reading.formats.aligned import parted
+from risk_markov.verification.reading.formats.decoding import json_values
 from risk_markov.verification.reading.formats.elements import IS_XML, xml_record
 from risk_markov.verification.reading.formats.events import json_tables
 from risk_markov.verification.reading.formats.markup import undressed, unprefixed
 from risk_markov.verification.reading.formats.paragraphs import rejoined
 from risk_markov.verification.reading.formats.prose import Prose
-from risk_markov.verification.reading.formats.records import json_values, record_tables
+from risk_markov.verification.reading.formats.records import record_tables
 from risk_markov.verification.reading.formats.text import text_tables
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.patterns.tables import pattern_table
@@ -69,6 +70,7 @@ def tables_in(source: Any, given: Given, prose: Prose) -> Iterator[Table]:
                 return
             text = chain([start := undressed(raw)], map(undressed, blocks))
             if _JSON.match(start):
+                text = chain([raw], blocks) if start == raw else text  # far quicker
                 yield from json_tables(json_values(text, prose.add), given)
             else:
                 for table in _log_and_tables(text, given, prose):

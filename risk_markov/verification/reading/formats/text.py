@@ -21,13 +21,10 @@ from risk_markov.verification.reading.formats.cells import (
     start_of_table,
 )
 from risk_markov.verification.reading.formats.charts import bar_in, chart_heading
+from risk_markov.verification.reading.formats.decoding import printed_value
 from risk_markov.verification.reading.formats.fields import fields_in, record_at
 from risk_markov.verification.reading.formats.prose import Prose
-from risk_markov.verification.reading.formats.records import (
-    is_an_item,
-    printed_value,
-    record_tables,
-)
+from risk_markov.verification.reading.formats.records import is_an_item, record_tables
 from risk_markov.verification.reading.formats.stacked import (
     LINES_SHOWN,
     SERIES_END,
