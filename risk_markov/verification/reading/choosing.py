@@ -13,29 +13,35 @@ from risk_markov.verification.diagnosis.hints import could_be_samples
 from risk_markov.verification.diagnosis.verdicts import NothingToTestError, judge
 from risk_markov.verification.evidence import Evidence
 from risk_markov.verification.reading import remedies
-from risk_markov.verification.reading.doubts import (
+from risk_markov.verification.reading.doubts.failures import (
     are_one_figure,
     as_running_sums,
     has_guessed_sides,
     has_no_side,
-    has_unread_wins,
     has_unused_counts,
     is_a_second_value,
     is_an_extra,
-    is_any_mean,
-    is_mostly_left_out,
-    is_one_of_several,
     is_outweighed,
     lacks_usual_outcomes,
     may_be_an_error,
     may_be_turned,
-    must_fit,
-    rest_of_a_log,
     rests_on_a_loose_figure,
     subjects_of,
+)
+from risk_markov.verification.reading.doubts.passes import (
+    has_unread_wins,
+    is_any_mean,
+    is_mostly_left_out,
+    is_one_of_several,
+    must_fit,
+    rest_of_a_log,
     takes_dice_for_armies,
     unread_cells,
     unread_results,
+)
+from risk_markov.verification.reading.doubts.sizes import (
+    if_counts_are_running,
+    if_other_trials_fit,
 )
 from risk_markov.verification.reading.given import option
 from risk_markov.verification.reading.meanings.parts import (
@@ -191,7 +197,11 @@ class _Case:
             if series.role == "count" and series not in used:
                 remedy = remedies.if_misread(series, self.data.prose)
                 raise RiskError(f"We cannot read line {series.figures[0].line}. {remedy}")
-        self._ask_about_rivals(suspects, report := self.judged([*sound, *nearest]))
+        report = self.judged([*sound, *nearest])
+        resized = if_other_trials_fit(nearest, self.data, self.alpha, bool(report.explanations))
+        for question in filter(None, (resized, *map(if_counts_are_running, nearest))):
+            raise RiskError(question)
+        self._ask_about_rivals(suspects, report)
         if is_one_of_several(self.data, [*sound, *nearest]):
             raise RiskError(_if_unclear(suspects[0], self.data))
         if rests_on_a_loose_figure(nearest, [each.name for each in report.explanations]):

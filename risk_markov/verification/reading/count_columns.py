@@ -47,7 +47,7 @@ LISTED = {"losses"}, {"left"}, {"margin"}, {"margin", "left"}, {"margin", "losse
 _BATTLE = (*ARMIES, "battle")
 _THOUSANDS = re.compile(r"[1-9][\d,]*000").fullmatch
 _HUNDREDS = re.compile(r"[1-9][\d,]*00").fullmatch
-_SO_FAR = re.compile("(?i)iter(?:ation)?|step").fullmatch
+_SO_FAR = re.compile("(?i)iter(?:ation)?|step|done|completed|progress").fullmatch
 """Over the trials of a running estimate."""
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+").fullmatch
 _TIMES = frozenset(("rounds", "roll", "count", "winner"))

@@ -70,6 +70,7 @@ class Gathered:
     def add_mentions(self, mentions: Sequence[Mention]) -> None:
         """The figures in prose. A program repeats its very words, bar those for each outcome."""
         names: set[str] = set()
+        first_lines = {each.text: each.line for each in reversed(mentions)}
         trials = numbers.shared_trials(each.text for each in mentions)
         if "trials" not in self.given.values:
             mentions = _without_restated_counts(mentions)
@@ -94,8 +95,9 @@ class Gathered:
             if (first := self.series.get(key)) and self._is_apart(each, first):
                 key = (*key[:-1], each.text)
             if key not in self.series:
-                name = f"{each.text} in line {each.line}" if each.text in names else each.text
-                names.add(name)
+                name = f"{each.text} in line {each.line}"
+                is_taken = first_lines[each.text] < each.line or each.text in names
+                names.add(name := name if is_taken else each.text)
                 self.series[key] = _series_from(each, name, words, self.given)
             series = self.series[key]
             label = _as_told(each.label, series.role, self.given) if series.role else each.label

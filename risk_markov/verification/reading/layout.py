@@ -135,7 +135,8 @@ class Layout:
             # A log of a whole game also has rows for other actions.
             kinds = {*zip(other.cells, is_blank, strict=True)}
             filled = [kind for kind, blank in kinds if not blank]
-            if len(filled) == 1 and (filled[0], True) not in kinds:
+            is_most = is_blank.count(False) > 1  # a lone row of its kind may hold only settings
+            if len(filled) == 1 and (filled[0], True) not in kinds and is_most:
                 return f"To leave out such rows, give {option('where', {other.name: filled[0]})}."
         if column in outcomes and column.cells.count(numbers.tidy(cell)) > 2 + len(is_blank) / 20:
             ignored = option("columns", {"ignore": column.name})
@@ -201,6 +202,11 @@ class Layout:
                 problem = f"{role} is {found[role]:,}, but {given:,} was given."
                 if role in ARMIES and self.having(*DICE):
                     problem = "the rows are rounds, which give their own dice and need no armies."
+                name = self.kept[role].name if role in self.kept else ""
+                if role in self.kept and not self.kept[role].chosen:
+                    ignored = option("columns", {"ignore": name})
+                    other = f"{quote(name)} holds something else, give it its role or {ignored}"
+                    raise CellError(f"{problem} Leave out `{role}` or, if {other}.")
                 raise CellError(f"{problem} Leave out `{role}`.")
         return found
 

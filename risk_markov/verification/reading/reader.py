@@ -94,10 +94,9 @@ def read(source: Source, given: Given) -> Data:
         data.gathered.skipped += [e.line for e in data.prose.mentions if e.label.words & RESULTS]
     _check_names(data, given)
     if sum(not each.layout for each in data.gathered.series.values()) > MOST_WORDINGS:
-        raise RiskError(
-            f"The text words its figures in over {MOST_WORDINGS} ways, the limit. Give a `table`, "
-            f"if one holds the results. {to_take_rows(data.prose)}"
-        )
+        one = "Give a `table`, if one holds the results. " * bool(data.tables)
+        problem = f"The text words its figures in over {MOST_WORDINGS} ways, the limit."
+        raise RiskError(f"{problem} {one}{to_take_rows(data.prose)}")
     for series in data.gathered.series.values():
         _try_series(data, series, is_wanted=bool(wanted))
     data.parts = read_alike(data.parts)
@@ -125,9 +124,10 @@ def _if_incomplete(part: Part, series: Series) -> str:
         e for e in part.options[0].evidence(False) if isinstance(e, Tally) and not e.of_rounds
     )
     due = sum(e.size * (1 - engine_with(e.game, "").odds(*e.sides).win) for e in battles)
+    missed = "If the patterns miss its defeats, add one for those. " * bool(series.given.patterns)
     return (due > _MISSED_DEFEATS) * (
-        "The attacker wins every battle that is listed. If the others are left out, give `trials`, "
-        f"the number fought. If not, give `table={part.table}`."
+        f"The attacker wins every battle that is listed. {missed}If the others are left out, give "
+        f"`trials`, the times that each battle was fought. If not, give `table={part.table}`."
     )
 
 

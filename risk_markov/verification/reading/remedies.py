@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import pairwise, permutations
 
 from risk_markov.base.errors import printable, quote
@@ -15,6 +16,7 @@ from risk_markov.verification.reading.given import option
 from risk_markov.verification.reading.layout import Layout
 from risk_markov.verification.reading.meanings.parts import LIKELY, NO_ARMIES, TELLING, Part, Trust
 from risk_markov.verification.reading.meanings.readings import Reading
+from risk_markov.verification.reading.names import is_a_name
 from risk_markov.verification.reading.series import Series
 from risk_markov.verification.reading.table import SIDE_BY_SIDE
 from risk_markov.verification.reading.transcripts.dice import lines_with_throws
@@ -22,6 +24,9 @@ from risk_markov.verification.reading.words import ARMIES, RESULTS, label_of, wo
 
 _NUMBER = re.compile(r"(?:(?<!\w)\.)?\d+(?:[.,/'’_^\xa0\u202f]\d+| 000\b)*")
 _THROW = re.compile(r"(?<![\d.])\d(?:(?:, ?|[ -])\d){1,2}(?![\d%]|\.\d)")
+_LISTED = re.compile(r"(?<![\d.,])(?![1-9]\d{0,2}(?:,\d{3})+(?![,\d]))[\d.]+(?:,[\d.]+){2,}")
+"""Numbers with only commas between them, which are no decimal and no thousands."""
+_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _BIN = re.compile(r"^\W*?(\d{1,7}) {0,3}[-–] {0,3}(\d{1,7})\b")
 _FIGURE = re.compile(r"\d ?%|\d[.,]\d\d|(?<!\w)\.\d")
 _REPEATED = re.compile(r"^(?=\S* ?[a-z])(.+?)(?: \W? ?\1)+$")
@@ -215,6 +220,8 @@ def to_take_rows(prose: Prose, lines: Mapping[int, str] | None = None) -> str:
     if lines_with_throws(texts):  # one field takes a whole throw, however many dice it has
         texts = {line: _THROW.sub("0", text) for line, text in texts.items()}
     shapes = {line: shape for line, text in texts.items() if (shape := _shape_of(text))}
+    if len({*shapes.values()}) > 2 * _MOST_PATTERNS:  # a pattern for some names misses the others
+        shapes = _without_names(shapes)
     times, weights = Counter(shapes.values()), Counter[str]()
     least = _RECURRING if max(times.values(), default=0) >= 2 * _RECURRING else 0
     for line, shape in shapes.items():
@@ -236,6 +243,15 @@ def to_take_rows(prose: Prose, lines: Mapping[int, str] | None = None) -> str:
     )
 
 
+def _without_names(shapes: Mapping[int, str]) -> dict[int, str]:
+    """With braces in place of the players and territories that change from line to line."""
+    times = Counter(name for shape in shapes.values() for name in {*_NAME.findall(shape)})
+    names = {name for name, n in times.items() if 1 < n < 0.9 * len(shapes) and is_a_name(name)}
+    skipped = partial(_NAME.sub, lambda name: "{}" if name[0] in names else name[0])
+    plain = {line: skipped(shape) for line, shape in shapes.items()}
+    return plain if 2 * len({*plain.values()}) < len({*shapes.values()}) else dict(shapes)
+
+
 def _list_bins(texts: Iterable[str]) -> bool:
     """Whether lines start with such as 1-5 and then 6-10, each of which one field takes."""
     bins = [found for text in texts if (found := _BIN.match(text))]
@@ -252,7 +268,11 @@ def _shape_of(text: str) -> str:
         text = max(sentences, key=lambda each: len(_FIGURE.findall(each)))
     if "left" in words_of(text):  # a loss may be written as -2, but no side has -2 left
         text = re.sub(r"(?<!\S)-(?=\d)", "", text)
-    words = _NUMBER.sub("{}", re.sub(r"\[ ?\d(,? \d|,\d){0,2} ?\]", "0", text)).split()
+    text = re.sub(r"\[ ?\d(,? \d|,\d){0,2} ?\]", "0", text)
+    text = _LISTED.sub(lambda listed: ",".join(["{}"] * (listed[0].count(",") + 1)), text)
+    if re.search(r"[a-z'\"],\d|\d,['\"a-z]", text, re.IGNORECASE):  # so commas part its cells
+        text = re.sub(r"\d[\d.]*(?=,\d)", "{}", text)
+    words = _NUMBER.sub("{}", text).split()
     places = [at for at, word in enumerate(words) if "{}" in word]
     shape = " ".join(words[max(places[0] - 4, 0) : places[-1] + 4]) if places else ""
     shape = _REPEATED.sub(r"\1", shape)

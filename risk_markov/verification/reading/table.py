@@ -56,6 +56,8 @@ class Table:
     """Whether those sentences say in plain words what every number is."""
     is_of_rounds: bool = False
     """Whether the caller's patterns tell rounds, which we have made into its rows."""
+    states_trials_once: bool = False
+    """Whether its column of trials only repeats a number that stood above all its rows."""
     miscount: Miscount | None = None
     question: str = ""
     """What to ask before failing it."""

@@ -12,7 +12,8 @@ SYNONYMS = {
     "attaquants angriff angreifer angreifers aanvaller aanvallers invader invaders aggressor",
     "defender": "d def defs dfd dfn defense defence defend defends defenders defending defensive "
     "difesa difensore difensori defensa defensor defensores defensoras defesa defenseur defenseurs "
-    "garrison verteidigung verteidiger verteidigers verdediger verdedigers defenses defences",
+    "garrison verteidigung verteidiger verteidigers verdediger verdedigers defenses defences "
+    "defn deff defr",
     "left": "remaining remain remains rem survivors survivor surv surviving survive survives "
     "survived final end ending after post alive ubrig verbleibend verbleibende restantes restants "
     "rimasti survival kept standing leaves",
@@ -139,6 +140,7 @@ REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=\d) % (?=\d+\))": "/",  # a fraction in Haskell
     r"\b(?:one|1) die each\b": "1 v 1 dice",
     r"(?<=\d)k\b": "000",
+    r"(?<![\d.,])\d+(?:(?: [a-z]+)? [x×]| (?:runs|batches|sets) of) (?=\d[\d,]*00 [a-z])": "",
     r"\b(?:sample|batch) size\b": "trials",
     r"(?<![\w.])[1-9]\d{0,2}(?:_\d{3})+\b": lambda number: number[0].replace("_", ""),
     r"\b1e([2-9])\b": lambda power: "1" + "0" * int(power[1]),
@@ -187,6 +189,7 @@ REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"across all (?:scenarios|matchups)": "aside",
     r"territor(?:y|ies) (?:was )?(?:captured|conquered|taken|won)": "wins",
     r"\b(?<!at )(?:most|least)\b|highest(?= (?:\w+ )?(?:casualties|losses|survivors))": "aside",
+    r"\bfinal (?=estimate|answer|prob|odds|chance|(?:\w+ )?win)": "",
     r"\bin total\b|\bat (?=end\b)|\bin (?=wins\b)": "",
     r"^(?:row|column) labels$": "key",
     r"\bn ?= ?(?=\d[\d,]*00\b)": "trials ",

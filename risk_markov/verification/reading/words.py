@@ -62,6 +62,10 @@ _WHO_WON = {
 }
 IS_USUAL = re.compile(r"even|normal|standard|official|classic|default|base|plain|vanilla").match
 """What a table calls the standard game, beside its variants."""
+IS_OF_EACH = re.compile(
+    r"(?i:(?<![a-z])(?:each|every|apiece|per(?![a-z]| sec)))|[a-z]Per[A-Z]"
+).search
+"""Whether some trials are said to be those of each figure, as in "runs_per_cell"."""
 RETREAT = re.compile(r"(?i)retreat|withdr[ae]w")
 _WORDS = {word: name for name, words in SYNONYMS.items() for word in (name, *words.split())}
 _JOINED = sorted((word for word in _WORDS if len(word) > 2), key=len, reverse=True)

@@ -13,7 +13,16 @@ from risk_markov.verification.reading.formats.prose import is_code
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.numbers import SEVERAL_DICE, is_blank, is_number
 from risk_markov.verification.reading.table import BARRED
-from risk_markov.verification.reading.words import ARMIES, LEFT, OUTCOMES, THROWS, label_of, role_of
+from risk_markov.verification.reading.words import (
+    ARMIES,
+    LEFT,
+    OUTCOMES,
+    SIDES,
+    THROWS,
+    label_of,
+    role_of,
+    who_won,
+)
 
 FORMATS = {"\t": "TSV", ";": "CSV with semicolons", "|": BARRED, ",": "CSV"}
 SPACES = ("  ", " ")
@@ -44,8 +53,9 @@ _WORDY = re.compile(r"[^\W\d]{2}|[a-z]$")
 
 def start_of_table(ahead: Sequence[str], given: Given) -> tuple[str, list[str], int] | None:
     """The separator, the heading and its number of lines, if a table starts at these lines."""
-    if ahead[3:] and all(is_number(text) and not _NOT_ALONE(text) for text in ahead):
-        return "  ", [""], 0
+    are_numbers = ahead[3:] and all(is_number(text) and not _NOT_ALONE(text) for text in ahead)
+    if are_numbers or _are_winners(ahead):
+        return "  ", ["" if are_numbers else "winner"], 0
     if is_code(ahead[0]) or _IS_NO_HEADING(ahead[0]):
         return None
     if "std" in ahead[0]:
@@ -85,6 +95,15 @@ def start_of_table(ahead: Sequence[str], given: Given) -> tuple[str, list[str], 
         if _is_heading(top, row, mark, given) and not _is_a_title(ahead, top, below, mark):
             return mark, top, above
     return None
+
+
+def _are_winners(ahead: Sequence[str]) -> bool:
+    """Whether each line is one word for how a battle ended, so that the first is no heading."""
+    words = {text.strip() for text in ahead}
+    if not (ahead[2:] and all(map(str.isalpha, words))):
+        return False
+    winners, are_sides = {*map(who_won, words)}, {label_of(e).words <= SIDES for e in words}
+    return None not in winners and len(winners) == len(words) and len(are_sides) == 1
 
 
 def _stands_over_a_table(ahead: Sequence[str], given: Given) -> bool:

@@ -54,7 +54,8 @@ def json_values(
                     "limit. Write the rows as JSON Lines or CSV."
                 ) from None
             more = list(islice(blocks, 1 + (len(text) - at) // 250_000))
-            text, at, ended = text[at:] + ("".join(more) if more else "\n"), 0, not more
+            kept = max(at - 1, 0)  # a sentence is known by the line end before it
+            text, at, ended = text[kept:] + ("".join(more) if more else "\n"), at - kept, not more
         else:
             yield line, value
             line += text.count("\n", at, end)

@@ -8,10 +8,19 @@ from typing import Any
 from risk_markov.verification.reading.formats.records import record_tables
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.table import SAMPLED_ROWS, Table
-from risk_markov.verification.reading.words import ARMIES, DICE, SETTINGS, role_of
+from risk_markov.verification.reading.words import (
+    ARMIES,
+    DICE,
+    MEASURES,
+    RESULTS,
+    SETTINGS,
+    label_of,
+    role_of,
+)
 
 _LEAST = 10
 """Records of one kind, for them to be a log."""
+_OF_RESULTS = RESULTS | MEASURES - {"count"} | {"winner"}
 _MOST_SUMMARIES = 10_000
 """More than a file may have tables, so that none is dropped without a word."""
 
@@ -23,6 +32,7 @@ def json_tables(records: Iterable[_Record], given: Given) -> Iterator[Table]:
     """The tables in some records. Settings hold for the rows below, and summaries come last."""
     rest = iter(records)
     first = [*islice(rest, SAMPLED_ROWS)]
+    first = _with_their_settings(first) if len(first) < SAMPLED_ROWS else first
     if not (usual := _usual_keys([record for _, record in first], given)):
         yield from record_tables(chain(first, rest), given, "JSON", "line")
         return
@@ -34,12 +44,33 @@ def json_tables(records: Iterable[_Record], given: Given) -> Iterator[Table]:
         yield from record_tables([summary], given, "JSON", "line")
 
 
+def are_settings(keys: Iterable[object]) -> bool:
+    """Whether they give the armies or the dice, and no word of a result."""
+    roles = {role_of(str(key)) for key in keys}
+    is_placed = roles >= {*ARMIES} or roles >= {*DICE}
+    return is_placed and not any(label_of(str(key)).words & _OF_RESULTS for key in keys)
+
+
+def _with_their_settings(records: list[_Record]) -> list[_Record]:
+    """Where settings and results come in turn, each pair as one record."""
+    settings, results = ([each for _, each in records[at::2]] for at in (0, 1))
+    if len(settings) != len(results) or not all(type(each) is dict for _, each in records):
+        return records
+    if not all(map(are_settings, settings)) or any(map(are_settings, results)):
+        return records
+    return [
+        (line, above | each) for above, (line, each) in zip(settings, records[1::2], strict=True)
+    ]
+
+
 def _usual_keys(records: Sequence[Any], given: Given) -> set[str]:
     """Those that we know of the commonest kind, if it is a log. A record may leave some out."""
     kinds = Counter(frozenset(filter(given.is_known, e)) for e in records if type(e) is dict)
     commonest = max(kinds, key=kinds.__getitem__, default=frozenset())
     alike = [keys for keys in kinds if keys & commonest]
-    is_a_log = sum(map(kinds.__getitem__, alike)) > max(_LEAST, len(records) / 2)
+    is_headed = records[2:] and type(records[0]) is dict and are_settings(records[0])
+    least = 1 if is_headed and commonest.isdisjoint(records[0]) else _LEAST
+    is_a_log = sum(map(kinds.__getitem__, alike)) > max(least, len(records) / 2)
     return set[str]().union(*alike) if is_a_log else set()
 
 

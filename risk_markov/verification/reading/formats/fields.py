@@ -7,7 +7,9 @@ from itertools import takewhile
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.words import ARMIES, DICE, role_of
 
-_FIELD = re.compile(r"([a-z]\w*)(?:: +| ?= ?)['\"]?(\[[^][]*\]|[\w.+%/-]+)['\"]?")
+_FIELD = re.compile(
+    r"([a-z]\w*)(?:: +| ?= ?)['\"]?(\[[^][]*\]|(?<=name: )[a-zA-Z ]++$|[\w.+%/-]+)['\"]?"
+)
 _FIELDS = re.compile(rf" *(?:- +)?(?:{_FIELD.pattern}(?:[,;]?\s+|$))++")
 _SHARES = ("count", "proportion", "probability")
 

@@ -16,16 +16,21 @@ from risk_markov.rules.rules import Rules
 from risk_markov.verification.reading.words import (
     ARMIES,
     DICE,
+    LEFT,
     LOSSES,
     THROW_NAMES,
     THROWS,
+    WINNERS,
     label_of,
     role_of,
+    words_of,
 )
 
 DEEPEST = 6
 SCALARS = {str, int, float, bool, NoneType}
 _FACES = {way for face in range(1, 7) for way in (face, f"{face}", f"{face}.0")}
+_PAIRS: dict[str, tuple[str, ...]] = {"": ARMIES, "left": LEFT, "losses": LOSSES}
+_BEGUN = re.compile("(?i)start|init|armies|troops").search
 _OF_DICE = {*THROWS, *DICE}
 _NESTING = dict, list, tuple, Mapping, np.ndarray
 Flat = dict[str, str]
@@ -62,6 +67,8 @@ def _add_fields(
             _add_fields(flat, nested, value, f"{name}_", depth + 1)
         elif could_be_dice(value) and (_names_dice(name) or _is_a_round(record)):
             flat[name] = as_cell(value)  # or such as both sides' losses
+        elif roles := _roles_of_a_pair(name, value, record):
+            flat |= zip(roles, map(as_cell, value), strict=True)
         elif "aside" not in label_of(name).words or _is_a_log(name, value):
             nested[name] = value
 
@@ -79,6 +86,23 @@ def is_labelled(keys: tuple[object, ...]) -> bool:
 def _is_a_group(name: str, *keys: object) -> bool:
     """Whether an object only gathers some columns under one name."""
     return bool(keys) and name != "rules" and not is_labelled(keys)
+
+
+def _roles_of_a_pair(name: str, value: Any, record: Mapping[Any, Any]) -> tuple[str, ...]:
+    """Those of both sides' numbers in one battle, as in "start": [7, 5], "end": [2, 0]."""
+    if not (could_be_dice(value) and len(value) == 2 and "".join(map(str, value)).isdecimal()):
+        return ()
+    return _pairs_in(*record).get(name, ())
+
+
+@lru_cache(maxsize=256)
+def _pairs_in(*keys: object) -> dict[str, tuple[str, ...]]:
+    """A lone pair could be the results of two battles, so there must be another, or a winner."""
+    named = ((str(key), " ".join(words_of(str(key)))) for key in keys)
+    pairs = {name: _PAIRS[said] for name, said in named if said in _PAIRS}
+    pairs = {name: roles for name, roles in pairs.items() if roles != ARMIES or _BEGUN(name)}
+    has_a_winner = any(role_of(str(key)) in WINNERS for key in keys)
+    return pairs if len(pairs) + has_a_winner > 1 else {}
 
 
 def _is_a_round(record: Mapping[Any, Any]) -> bool:

@@ -16,6 +16,7 @@ from risk_markov.verification.reading.formats.clauses import (
     with_counts,
     without_echoes,
 )
+from risk_markov.verification.reading.formats.sizes import Sizes
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.names import Names
 from risk_markov.verification.reading.numbers import is_number
@@ -127,11 +128,10 @@ class Prose:
         self.is_of_trials = False
         """Whether it speaks of simulating, so that its figures may be samples."""
         self.is_of_every_throw = False
+        self.sizes = Sizes()
         self.last_table = -1
         """The line on which it began."""
         self._given, self._since, self._battles = given, 0, 0
-        self._trials: dict[int, int] = {}
-        """Each number of trials that was named, with the first line that did."""
         self._names = Names()
         self._idle = 0
         """The battles named since the last figure."""
@@ -168,9 +168,9 @@ class Prose:
 
         If figures follow their line, those above it may be exact ones to compare with.
         """
-        if len(self._trials) != 1:
+        if len(self.sizes.named) != 1:
             return
-        [(trials, line)] = self._trials.items()
+        [(trials, line)] = self.sizes.named.items()
         for at, each in enumerate(self.mentions):
             if each.line == line or self.mentions[-1].line <= line:
                 values = {"trials": trials, **each.above.values}
@@ -268,7 +268,9 @@ class Prose:
     def _as_a_count(self, token: str, tokens: Sequence[str]) -> str:
         """Once the trials are known, "1618 rounds" beside results is one more result."""
         role, is_phrase, number = token.partition("=")
-        is_another = role == "trials" and is_phrase and int(number) < min(self._trials, default=0)
+        is_another = (
+            role == "trials" and is_phrase and int(number) < min(self.sizes.named, default=0)
+        )
         return number if is_another and int(number) % 100 and RESULTS & {*tokens} else token
 
     def _as_an_ending(self, tokens: list[str], text: str) -> list[str]:
@@ -310,13 +312,8 @@ class Prose:
         sides = whole.values.keys() & {*ARMIES}
         words -= _LASTING if len(sides) == 2 else {"dice"} if sides else set()
         words |= whole.words & _LASTING if is_terse or sides else set()
-        # In any language, a round number that is no result is most likely the trials.
-        are_known = self._trials and len(sides) < 2
-        for number in () if whole.words & RESULTS or are_known else whole.bare:
-            values |= {"trials": number} if number > 0 and number % 1000 == 0 else {}
-        if "trials" in whole.values:  # they may come after the figures
-            values["trials"] = whole.values["trials"]
-            self._trials.setdefault(values["trials"], line)
+        if (trials := self.sizes.note(line, self.texts[line], whole)) is not None:
+            values["trials"] = trials
         if len(sides) == 1 and len({*self._sides}) == 2 and self._sides[-1] not in sides:
             values.pop(self._sides[-1], None)  # the first side again, so a new battle begins
             self._sides = []

@@ -28,6 +28,8 @@ from risk_markov.verification.reading.table import SAMPLED_ROWS, Row, Table
 from risk_markov.verification.reading.words import (
     ARMIES,
     DICE,
+    IS_OF_EACH,
+    LEFT,
     SETTINGS,
     label_of,
     role_of,
@@ -45,7 +47,7 @@ _PLACES = "first", "second", "third", "fourth"
 def record_tables(
     records: Iterable[tuple[int, Any]], given: Given, name: str, place: str
 ) -> Iterator[Table]:
-    """A table for each kind of row in numbered records. Many records must be of one kind."""
+    """A table for each kind of row in numbered records. The commonest kind streams."""
     later = iter(records)
     rest: Iterator[tuple[int, Any]] = ((line, plain(each)) for line, each in later)
     first = list(islice(rest, SAMPLED_ROWS))
@@ -70,12 +72,22 @@ def record_tables(
         for path, row in _rows(record, "", {}, 0):
             kinds.setdefault(path, []).append((line, row))
     paths = sorted(kinds, key=lambda path: -len(kinds[path]))
-    for path in paths if len(first) < SAMPLED_ROWS else paths[:1]:
+    for path in paths:
         heading = list({key: None for _, row in kinds[path] for key in row})
-        table = Table(name, heading, iter(()), place)
+        is_once = bool(path) and not first[1:] and _may_be_in_all(first[0][1])
+        table = Table(name, heading, iter(()), place, states_trials_once=is_once)
         sampled = [(line, [*map(row.get, heading, _BLANKS)]) for line, row in kinds[path]]
         table.rows = chain(sampled, _later_rows(later, path, table, given))
+        if len(first) == SAMPLED_ROWS and path != paths[0]:  # only one table can stream
+            table.rows = iter(sampled)
+            table.notes.append(f"Only the first {SAMPLED_ROWS:,} records give these rows.")
         yield table
+
+
+def _may_be_in_all(record: Any) -> bool:
+    """Whether an object gives trials that could be those of all the rows within it."""
+    names = flatten(record, 0)[0] if isinstance(record, Mapping) else {}
+    return any(role_of(name) == "trials" and not IS_OF_EACH(name) for name in names)
 
 
 def _has_only_columns(record: Any) -> bool:
@@ -127,7 +139,8 @@ def _rows(value: Any, path: str, shared: Flat, depth: int) -> Iterator[tuple[str
     flat, nested = flatten(regrouped(value), depth)
     # An API says "success" of its own answer.
     roles = set() if depth else {role_of(name) for name in flat if name != "success"}
-    is_a_result = roles & {*_RESULTS} and not roles & {"trials", "count"}
+    is_ended = "winner" in roles or (roles >= {*LEFT} and not any(map(IS_DECIMAL, flat.values())))
+    is_a_result = (is_ended or roles & {*_RESULTS}) and not roles & {"trials", "count"}
     if not nested or (is_a_result and not any(map(is_a_dice_log, nested.values()))):
         flat = _as_an_ending(flat, shared) if depth and shared else flat
         yield path, {**shared, **flat, **dict.fromkeys(nested, "")} if shared or nested else flat

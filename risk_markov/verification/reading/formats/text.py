@@ -22,6 +22,7 @@ from risk_markov.verification.reading.formats.cells import (
 )
 from risk_markov.verification.reading.formats.charts import bar_in, chart_heading
 from risk_markov.verification.reading.formats.decoding import printed_value
+from risk_markov.verification.reading.formats.events import are_settings
 from risk_markov.verification.reading.formats.fields import fields_in, record_at
 from risk_markov.verification.reading.formats.prose import Prose
 from risk_markov.verification.reading.formats.records import is_an_item, record_tables
@@ -402,7 +403,9 @@ def _printed_values(lines: _Lines) -> Iterator[tuple[int, Any]]:
         is_flat = isinstance(value, list) and not isinstance(value[0], list | dict)
         if columns and not (is_flat and name and name not in columns):
             break
-        if has_rows and isinstance(value, dict):  # such as the totals below a log
+        is_alike = isinstance(value, dict) and value.keys() == keys.keys()
+        is_under_a_title = keys.total() == len(keys) and are_settings(keys) and not is_alike
+        if is_under_a_title or (has_rows and isinstance(value, dict)):  # or totals below a log
             break
         sides = label_of(name).values.keys() & {*ARMIES}
         if isinstance(value, dict) and not sides:

@@ -207,6 +207,8 @@ def _check_share(series: Series, figure: Figure, most: float) -> None:
     printed = figure.printed
     if not 0 <= printed.value <= most * (1 + 1e-9):
         problem = f"{printed.value:,.15g} is not from 0 to {most:,.0f}. Mend or remove it."
+        is_of_the_text = most == figure.above.get("trials") and "trials" not in figure.values
+        problem += " If more were fought, give `trials`." * (is_of_the_text and printed.value > 0)
     elif series.has_signs and not printed.percent and 0 < printed.value <= 1:
         problem = f"{printed.value:g} has no percent sign, as others have. Write all alike."
     else:

@@ -19,12 +19,14 @@ from risk_markov.verification.reading.patterns.rows import rows_of
 from risk_markov.verification.reading.patterns.syntax import Pattern
 from risk_markov.verification.reading.table import SAMPLED_ROWS, Row, Table
 from risk_markov.verification.reading.transcripts.ledger import WITH_DICE, WITHOUT_DICE, Ledger
+from risk_markov.verification.reading.transcripts.slots import are_endings
 from risk_markov.verification.reading.transcripts.sums import on_held_back
 from risk_markov.verification.reading.words import (
     ARMIES,
     DICE,
     FIGURES,
     LEFT,
+    LOSSES,
     OUTCOMES,
     SHARES,
     THROWS,
@@ -86,6 +88,9 @@ def _tell_rounds(patterns: Sequence[Pattern], sample: Sequence[Match], given: Gi
         return True
     ledger = Ledger(given, roles)
     said = [rounds.statement_of(each, given.game) for each in sample]
+    states = [(each.left[0], each.left[1]) for each in said if len(each.left) == 2]
+    if roles.isdisjoint(LOSSES) and are_endings(states):
+        return False
     rows = [cells for _, cells in ledger.rows(rounds.rounds_of(said, ledger.is_over))]
     is_small = all(sum(each.losses.values()) <= 3 for each in said)
     is_one_round = len(rows) == 1 and any(each.losses for each in said) and _is_whole(*rows[0])

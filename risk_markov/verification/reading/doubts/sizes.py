@@ -1,0 +1,118 @@
+"""Signs that figures fail only because we have the wrong number of trials."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from risk_markov.verification.diagnosis.verdicts import fits
+from risk_markov.verification.evidence import Evidence, Moment, Rates, Shares
+from risk_markov.verification.reading.given import option
+from risk_markov.verification.reading.picks import Pick
+from risk_markov.verification.reading.reader import Data
+
+_FEWEST_TRIALS, _USUAL_TRIALS = 10, 1_000
+_MOST_NAMED = 4
+"""More numbers of trials than this are those of different runs."""
+_FEWEST_STEPS = 4
+"""Counts that only rise, and at least double, over so many lines are no samples of one size."""
+
+
+def if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
+    """What to ask, if the figures fit another number of trials that the file allows."""
+    sizes = {trials for pick in picks for _, trials in _samples(pick)}
+    if len(sizes) != 1 or not (_samples(picks[0]) and (series := picks[0].part.series)):
+        return ""
+    (trials,), given = sizes, series.given
+    is_named = given.patterns or (series.mention and series.is_chosen)
+    if is_named or "table" in given.values or not trials:
+        return ""
+    column = series.layout.kept.get("trials") if series.layout else None
+    is_counted = any(map(_is_counted, picks))
+    for size, reason in _other_sizes(picks[0], trials, data, is_counted, has_a_cause):
+        resized = [_resized(e, trials, size, _is_counted(p)) for p in picks for e in p.evidence]
+        if size >= _FEWEST_TRIALS and size != trials and fits(resized, alpha):
+            ignored = f" {option('columns', {'ignore': column.name})}" if column else ""
+            held = option("columns", picks[0].option.columns)
+            held = f"`table={series.table}`" if series.table else held
+            return (
+                f"The figures do not fit {trials:,} trials each, but they fit {size:,}, {reason}. "
+                f"If each has that many, give `trials={size}`{ignored}. "
+                f"If it has {trials:,}, give {held if is_counted else f'`trials={trials}`'}."
+            )
+    return ""
+
+
+def _other_sizes(
+    pick: Pick, trials: int, data: Data, is_counted: bool, has_a_cause: bool
+) -> Iterator[tuple[int, str]]:
+    """Each with the reason for it.
+
+    Counts that fit another size leave little doubt. Shares only get a wider margin, which would
+    excuse any faint fault, so for them the text must leave the matter open.
+    """
+    series, samples, said = pick.part.series, _samples(pick), data.prose.sizes
+    assert series
+    has_its_own = "trials" in series.figures[0].values or series.figures[0].printed.trials
+    is_of_the_text = not has_its_own and "trials" not in series.given.values
+    is_once = bool(series.layout and series.layout.table.states_trials_once)
+    is_once = (is_once and "trials" not in series.given.values) or (
+        is_of_the_text and said.may_be_a_total
+    )
+    if is_counted or (is_once and not has_a_cause):
+        for parts in sorted({len(samples), len(samples) // len({each for each, _ in samples})}):
+            yield trials // parts, f"which is that number shared among {parts:,} samples"
+    if not is_of_the_text or (has_a_cause and samples[2:]):
+        return
+    for size, line in said.named.items() if len(said.named) <= _MOST_NAMED else ():
+        yield size, f"which line {line} names too"
+    for times, line in said.factors.items() if is_counted else ():
+        yield times * trials, f"which is {times:,} times as many, as line {line} may say"
+    is_sure = trials in said.sure or (pick.option.reading and pick.option.reading.of_rounds)
+    if trials > _USUAL_TRIALS and not (is_sure or is_counted):
+        yield _USUAL_TRIALS, f"and the text may mean something else by {trials:,}"
+
+
+def if_counts_are_running(pick: Pick) -> str:
+    """What to ask of one battle's counts, if each may include the one before."""
+    series = pick.part.series
+    if not (series and _is_counted(pick)) or len({*_samples(pick)}) != 1:
+        return ""
+    counts = [each.printed.value for each in series.figures]
+    is_rising = all(a < b for a, b in pairwise(counts)) and counts[-1] >= 2 * counts[0]
+    if not (is_rising and len(_samples(pick)) == len(counts) >= _FEWEST_STEPS):
+        return ""
+    return (
+        f"The counts from line {series.figures[0].line} only rise, so each may include the one "
+        "before. Give the battles so far the role trials, in `columns` or a `pattern`, or keep "
+        "only the last count."
+    )
+
+
+def _is_counted(pick: Pick) -> bool:
+    reading = pick.option.reading
+    return bool(reading and reading.unit == "count" and not reading.quantity.convert)
+
+
+def _samples(pick: Pick) -> list[tuple[object, int]]:
+    """The battle and the trials of each. A log counts its own trials, and so has none."""
+    found: list[tuple[object, int]] = []
+    for each in pick.evidence:
+        if isinstance(each, Rates):
+            battles = zip(each.attackers.tolist(), each.defenders.tolist(), strict=True)
+            found += zip(battles, map(int, each.trials), strict=True)
+        elif isinstance(each, Moment) or (isinstance(each, Shares) and not _is_counted(pick)):
+            found.append((each.sides, each.size))
+    return found
+
+
+def _resized(each: Evidence, trials: int, size: int, is_counted: bool) -> Evidence:
+    """As it would be with `size` in place of `trials`."""
+    scale = trials / max(size, 1) if is_counted else 1
+    if isinstance(each, Rates):
+        low, high = (each.low * scale).clip(max=1), (each.high * scale).clip(max=1)
+        return replace(each, low=low, high=high, trials=np.full_like(each.trials, size))
+    if isinstance(each, Moment):
+        return replace(each, low=each.low * scale, high=each.high * scale, size=size)
+    return replace(each, size=size) if isinstance(each, Shares) else each

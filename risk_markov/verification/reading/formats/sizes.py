@@ -1,0 +1,46 @@
+"""What the lines of a text say, or may say, of the number of trials."""
+
+import re
+from dataclasses import dataclass, field
+
+from risk_markov.verification.reading.words import ARMIES, IS_OF_EACH, RESULTS, Label
+
+_MOST_FACTORS, _LARGEST_FACTOR = 8, 1_000
+_OF_SOMETHING_ELSE = re.compile(r"(?i)max|limit|every \d|warm|dice|roll|round").search
+_MULTIPLIES = re.compile(
+    r"(?i)thread|worker|process|core|batch|run|rep|epoch|chunk|\b[x×]\b"
+).search
+
+
+@dataclass
+class Sizes:
+    """Takes in lines in turn."""
+
+    named: dict[int, int] = field(default_factory=dict)
+    """Each number that words call the trials, with the first line that does."""
+    sure: set[int] = field(default_factory=set)
+    """Those of them that no word makes a limit, or a count of dice or rounds."""
+    factors: dict[int, int] = field(default_factory=dict)
+    """Such as a number of threads, each of which may have fought so many; with its line."""
+    may_be_a_total: bool = True
+    """Whether the trials could be those of all the figures together."""
+
+    def note(self, line: int, text: str, said: Label) -> int | None:
+        """The trials that a line gives, if any."""
+        # In any language, a round number that is no result is most likely the trials.
+        are_known = self.named and not said.values.keys() >= {*ARMIES}
+        bare = () if said.words & RESULTS or are_known else said.bare
+        trials = next((n for n in reversed(bare) if n > 0 and n % 1000 == 0), None)
+        if "trials" in said.values:
+            trials = said.values["trials"]
+            self.may_be_a_total &= trials not in self.named
+            self.named.setdefault(trials, line)
+            self.sure |= set() if _OF_SOMETHING_ELSE(text) else {trials}
+        elif trials and said.values.keys() >= {*ARMIES}:
+            self.sure.add(trials)
+        self.may_be_a_total &= not (trials and IS_OF_EACH(text))
+        if _MULTIPLIES(text) and not said.words & RESULTS and len(self.factors) < _MOST_FACTORS:
+            small = (int(n) for n in re.findall(r"(?<![\d.,])\d{1,4}\b(?![.,]\d)", text))
+            armies = [*map(said.values.get, ARMIES)]
+            self.factors |= {n: line for n in small if 1 < n <= _LARGEST_FACTOR and n not in armies}
+        return trials
