@@ -109,5 +109,7 @@ def test_counts_that_run_on_are_not_failed(mistake, status):
         return as_csv(f"# 10 v 10, 20000 trials\n{name},wins", ((n * 1000, e) for n, e in rows))
 
     assert run("verify -", stdin=log("done")).status == status
-    assert re.search("only rise.*role trials", refusal("verify -", stdin=log("time")))
+    message = refusal("verify -", stdin=log("time"))
+    assert re.search("rise steadily.*role trials", message)
+    assert run(f"verify - {remedies(message)[-1]}", stdin=log("time")).status == 1
     assert run("verify - --column trials=time", stdin=log("time")).status == status

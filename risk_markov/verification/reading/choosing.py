@@ -13,6 +13,7 @@ from risk_markov.verification.diagnosis.hints import could_be_samples
 from risk_markov.verification.diagnosis.verdicts import NothingToTestError, judge
 from risk_markov.verification.evidence import Evidence
 from risk_markov.verification.reading import remedies
+from risk_markov.verification.reading.doubts.battles import if_other_armies_fit
 from risk_markov.verification.reading.doubts.failures import (
     are_one_figure,
     as_running_sums,
@@ -40,7 +41,7 @@ from risk_markov.verification.reading.doubts.passes import (
     unread_results,
 )
 from risk_markov.verification.reading.doubts.sizes import (
-    if_counts_are_running,
+    if_it_drifts,
     if_other_trials_fit,
 )
 from risk_markov.verification.reading.given import option
@@ -184,7 +185,7 @@ class _Case:
         if cut := rest_of_a_log(self.data, picks):
             raise RiskError(
                 "The log fits, but we cannot read the rows from line {1:,}. If they belong to it, "
-                "remove the text above them. If not, give `table={0}`.".format(*cut)
+                "repeat its heading right above them. If not, give `table={0}`.".format(*cut)
             )
 
     def failure(self, suspects: Sequence[Part], sound: Sequence[Pick]) -> Verification:
@@ -199,7 +200,8 @@ class _Case:
                 raise RiskError(f"We cannot read line {series.figures[0].line}. {remedy}")
         report = self.judged([*sound, *nearest])
         resized = if_other_trials_fit(nearest, self.data, self.alpha, bool(report.explanations))
-        for question in filter(None, (resized, *map(if_counts_are_running, nearest))):
+        moved = if_other_armies_fit(nearest, self.data, self.alpha)
+        for question in filter(None, (resized, moved, *map(if_it_drifts, nearest))):
             raise RiskError(question)
         self._ask_about_rivals(suspects, report)
         if is_one_of_several(self.data, [*sound, *nearest]):

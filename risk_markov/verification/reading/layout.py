@@ -36,6 +36,7 @@ from risk_markov.verification.reading.table import SIDE_BY_SIDE, CellError, Row,
 from risk_markov.verification.reading.words import (
     ARMIES,
     DICE,
+    EITHER_SIDE,
     IS_USUAL,
     LEFT,
     LOSSES,
@@ -379,6 +380,8 @@ def _could_be_a_setting(column: Column, rows_repeat: bool) -> bool:
     words, values = column.label.words, len(set(column.cells))
     is_other = words & {"aside", "serial", "simulation"} and not words & _OF_THE_GAME
     is_other = is_other or column.is_a_short_index or words >= {"mean", "rounds"}
+    if words - {"serial"} in EITHER_SIDE and column.is_whole and not column.cells[1:]:
+        return True  # as "run_attackers" is, beside those of the defaults
     filled = [cell for cell in column.cells if cell]
     is_a_caption = len(filled) == 1 and role_of(filled[0]) in (*ARMIES, *DICE)
     if not any(map(numbers.is_set, column.cells)) or is_other or is_a_caption or column.is_serial:

@@ -1,8 +1,8 @@
 """Signs that figures fail only because we have the wrong number of trials."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,12 +11,13 @@ from risk_markov.verification.evidence import Evidence, Moment, Rates, Shares
 from risk_markov.verification.reading.given import option
 from risk_markov.verification.reading.picks import Pick
 from risk_markov.verification.reading.reader import Data
+from risk_markov.verification.reading.series import Series
 
 _FEWEST_TRIALS, _USUAL_TRIALS = 10, 1_000
 _MOST_NAMED = 4
 """More numbers of trials than this are those of different runs."""
-_FEWEST_STEPS = 4
-"""Counts that only rise, and at least double, over so many lines are no samples of one size."""
+_FEWEST_STEPS, _STEADY, _FAR = 4, 0.9, 8
+"""A drift takes so many figures, such a rank correlation, and so many sampling errors."""
 
 
 def if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
@@ -24,9 +25,7 @@ def if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_c
     sizes = {trials for pick in picks for _, trials in _samples(pick)}
     if len(sizes) != 1 or not (_samples(picks[0]) and (series := picks[0].part.series)):
         return ""
-    (trials,), given = sizes, series.given
-    is_named = given.patterns or (series.mention and series.is_chosen)
-    if is_named or "table" in given.values or not trials:
+    if _is_vouched(series) or not (trials := sizes.pop()):
         return ""
     column = series.layout.kept.get("trials") if series.layout else None
     is_counted = any(map(_is_counted, picks))
@@ -34,12 +33,11 @@ def if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_c
         resized = [_resized(e, trials, size, _is_counted(p)) for p in picks for e in p.evidence]
         if size >= _FEWEST_TRIALS and size != trials and fits(resized, alpha):
             ignored = f" {option('columns', {'ignore': column.name})}" if column else ""
-            held = option("columns", picks[0].option.columns)
-            held = f"`table={series.table}`" if series.table else held
+            held = _to_vouch(picks[0], series) if is_counted else f"`trials={trials}`"
             return (
                 f"The figures do not fit {trials:,} trials each, but they fit {size:,}, {reason}. "
                 f"If each has that many, give `trials={size}`{ignored}. "
-                f"If it has {trials:,}, give {held if is_counted else f'`trials={trials}`'}."
+                f"If it has {trials:,}, give {held}."
             )
     return ""
 
@@ -74,20 +72,36 @@ def _other_sizes(
         yield _USUAL_TRIALS, f"and the text may mean something else by {trials:,}"
 
 
-def if_counts_are_running(pick: Pick) -> str:
-    """What to ask of one battle's counts, if each may include the one before."""
-    series = pick.part.series
-    if not (series and _is_counted(pick)) or len({*_samples(pick)}) != 1:
+def if_it_drifts(pick: Pick) -> str:
+    """What to ask of one battle's figures, if they rise or fall too far to be samples of it."""
+    series, samples = pick.part.series, _samples(pick)
+    if not series or len({*samples}) != 1 or _is_vouched(series):
         return ""
-    counts = [each.printed.value for each in series.figures]
-    is_rising = all(a < b for a, b in pairwise(counts)) and counts[-1] >= 2 * counts[0]
-    if not (is_rising and len(_samples(pick)) == len(counts) >= _FEWEST_STEPS):
+    figures, trials = np.array([each.printed.value for each in series.figures]), samples[0][1]
+    if not (trials and len(samples) == len(figures) >= _FEWEST_STEPS and np.ptp(figures)):
         return ""
+    # Samples of one battle differ by about 1 / sqrt(trials) of their size, or by more if rare.
+    is_far = np.ptp(figures) > _FAR * abs(figures).max() / math.sqrt(trials)
+    trend = np.corrcoef(np.arange(len(figures)), figures.argsort().argsort())[0, 1]
+    if not (is_far and abs(trend) > _STEADY):
+        return ""
+    running = "If each count includes the last, give the battles so far the role trials. "
+    running *= bool(_is_counted(pick) and trend > 0)
     return (
-        f"The counts from line {series.figures[0].line} only rise, so each may include the one "
-        "before. Give the battles so far the role trials, in `columns` or a `pattern`, or keep "
-        "only the last count."
+        f"The figures from line {series.figures[0].line} {'rise' if trend > 0 else 'fall'} "
+        f"steadily, as samples of one battle do not. {running}"
+        "If the armies change, give them their role, in `columns` or a `pattern`, or add a column "
+        f"for them. If nothing changes, give {_to_vouch(pick, series)}."
     )
+
+
+def _is_vouched(series: Series) -> bool:
+    is_named = series.given.patterns or (series.mention and series.is_chosen)
+    return bool(is_named) or "table" in series.given.values
+
+
+def _to_vouch(pick: Pick, series: Series) -> str:
+    return f"`table={series.table}`" if series.table else option("columns", pick.option.columns)
 
 
 def _is_counted(pick: Pick) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
+from risk_markov.verification.reading.formats.flattening import flatten
 from risk_markov.verification.reading.formats.records import record_tables
 from risk_markov.verification.reading.given import Given
 from risk_markov.verification.reading.table import SAMPLED_ROWS, Table
@@ -20,6 +21,7 @@ from risk_markov.verification.reading.words import (
 
 _LEAST = 10
 """Records of one kind, for them to be a log."""
+_HANDED_ON = *ARMIES, *DICE, *SETTINGS
 _OF_RESULTS = RESULTS | MEASURES - {"count"} | {"winner"}
 _MOST_SUMMARIES = 10_000
 """More than a file may have tables, so that none is dropped without a word."""
@@ -84,10 +86,12 @@ def _rows(
             yield line, record
         elif not usual.isdisjoint(record):
             yield line, settings | record if settings else record
+        elif are_settings(flat := flatten(record, 0)[0]) and not any(map(given.is_known, record)):
+            settings |= {str(role_of(k)): v for k, v in flat.items() if role_of(k) in _HANDED_ON}
         elif not any(map(given.is_known, record)):
             yield line, record  # it may be a battle that ended in some other way
         else:
-            own = {k: v for k, v in record.items() if role_of(k) in (*ARMIES, *DICE, *SETTINGS)}
+            own = {k: v for k, v in record.items() if role_of(k) in _HANDED_ON}
             settings |= own
             results = (
                 k for k in record.keys() - own if given.is_known(k) and role_of(k) != "trials"

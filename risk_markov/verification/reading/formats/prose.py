@@ -109,6 +109,13 @@ class Mention(NamedTuple):
         return len(self.strange) > _TERSE
 
 
+class Battle(NamedTuple):
+    """Both sides' armies, as a line leaves them."""
+
+    line: int
+    sides: tuple[int, ...]
+
+
 class Prose:
     """Takes in lines in turn."""
 
@@ -129,6 +136,7 @@ class Prose:
         """Whether it speaks of simulating, so that its figures may be samples."""
         self.is_of_every_throw = False
         self.sizes = Sizes()
+        self.battles: list[Battle] = []
         self.last_table = -1
         """The line on which it began."""
         self._given, self._since, self._battles = given, 0, 0
@@ -304,7 +312,13 @@ class Prose:
             words = frozenset(["variant"] if call[4] else [])  # a path, or a rule such as `-r 7`
             self.title = Label(trials | {role: int(n) for role, n in said if n}, (), words)
             self._since, self._battles = line, self._battles + 1
+            self._note_battle(line)
         return bool(call)
+
+    def _note_battle(self, line: int) -> None:
+        sides = tuple(self.title.values.get(role, 0) for role in ARMIES)
+        if all(sides) and not (self.battles and self.battles[-1].sides == sides):
+            self.battles.append(Battle(line, sides))
 
     def _notice(self, line: int, whole: Label, is_terse: bool) -> None:
         """Keep what a line says of dice, rules and trials."""
@@ -356,6 +370,7 @@ class Prose:
                 battle = {}  # as in "one shake of the attacker's dice"
             has_battle |= battle.keys() >= {*ARMIES}
             self.title = self.title._replace(values={**self.title.values, **battle})
+            self._note_battle(line)
             own = Label(
                 {**waiting.values, **label.values},
                 waiting.bare + label.bare,

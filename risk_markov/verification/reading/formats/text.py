@@ -37,9 +37,11 @@ from risk_markov.verification.reading.numbers import SEVERAL_DICE, TRUTHS, is_bl
 from risk_markov.verification.reading.table import BARRED, PRINTED, Row, Table
 from risk_markov.verification.reading.words import (
     ARMIES,
+    EITHER_SIDE,
     OUTCOMES,
     RESULTS,
     THROWS,
+    Label,
     label_of,
     role_of,
     who_won,
@@ -233,6 +235,8 @@ def _lacks_a_value(cells: Sequence[str], first: Sequence[str], width: int) -> bo
     kinds = [*map(_kind_of, cells)]
     if len(cells) > width or kinds.count("number") == width or "..." in cells:
         return False
+    if cells and role_of(cells[0]) in ARMIES and is_number(first[0]):
+        return False  # as "attackers,10" begins the next battle
     has_a_winner = ("winner", "winner") in zip(kinds, map(_kind_of, first), strict=False)
     return (has_a_winner and (all(kinds) or len(cells) == width)) or (
         all(kinds) and ("number" in kinds or width == 1)
@@ -313,14 +317,23 @@ def _skipped(
                 is_alike = is_number(first[0]) <= is_number(row[0]) or tidy(row[0]) in _SUMS
                 count = at if is_alike else 0
                 break
-            is_title = label.values or label.bare[1:] or label.words & RESULTS
-            if not each.startswith(("# ", "//")) and (
-                is_title or start_of_table(ahead[at:], given)
-            ):
+            has_armies = label.values or (label.bare and label.words in EITHER_SIDE)
+            is_title = has_armies or label.bare[1:] or label.words & RESULTS
+            is_a_comment = each.startswith(("# ", "//")) and not _names_a_battle(label, table)
+            if not is_a_comment and (is_title or start_of_table(ahead[at:], given)):
                 break
     if count:  # however many there are, the report stays short
         table.notes[3:] = [f"Skipped line {line}, {quote(filled[0])}."]
     return count
+
+
+def _names_a_battle(remark: Label, table: Table) -> bool:
+    """Whether it gives other armies than the title did, to rows that have none of their own."""
+    said, titled = (
+        {r: n for r, n in e.values.items() if r in ARMIES} for e in (remark, table.title)
+    )
+    has_its_own = {*map(role_of, table.heading)} >= {*ARMIES}
+    return bool(titled) and not (has_its_own or said.items() <= titled.items())
 
 
 def _is_row(cells: Sequence[str], first: Sequence[str], mark: str) -> bool:
