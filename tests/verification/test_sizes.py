@@ -90,6 +90,11 @@ def test_trials_that_are_said_to_be_of_each_figure_are_held_to(title):
     assert run("verify -", stdin=data).status == 1
 
 
+def test_a_rows_own_trials_are_held_to():
+    rows = [(10, 10, 2000, won) for won in batches(None)[:2]]
+    assert run("verify -", stdin=as_csv("attackers,defenders,trials,wins", rows)).status == 1
+
+
 def test_a_known_mistake_is_not_excused_by_a_total():
     rows = [(a, d, wins("five-sided-dice", a, d, 10_000, a * d) / 10_000) for a, d in GRID]
     data = as_csv("10000 simulations\nattackers,defenders,win_rate", rows)

@@ -31,7 +31,7 @@ from risk_markov.verification.reading.columns import (
 from risk_markov.verification.reading.given import Given, as_name, option
 from risk_markov.verification.reading.reshaping.edges import unwrapped
 from risk_markov.verification.reading.reshaping.steps import reshape
-from risk_markov.verification.reading.roles import give_roles
+from risk_markov.verification.reading.roles.steps import give_roles
 from risk_markov.verification.reading.table import SIDE_BY_SIDE, CellError, Row, Table, UnclearError
 from risk_markov.verification.reading.words import (
     ARMIES,

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from risk_markov.verification.checks.outcomes import outcome_chances
 from risk_markov.verification.evidence import Moment, Rates, Shares, Tally
 from risk_markov.verification.reading.columns import LABEL, Column
-from risk_markov.verification.reading.extra_columns import IS_SIMULATED
 from risk_markov.verification.reading.formats.prose import Mention
 from risk_markov.verification.reading.meanings.nearness import engine_with
 from risk_markov.verification.reading.meanings.parts import LIKELY, TELLING, Part, Trust
 from risk_markov.verification.reading.numbers import TRUTHS
 from risk_markov.verification.reading.picks import Pick, evidence_in
 from risk_markov.verification.reading.reader import Data
+from risk_markov.verification.reading.roles.extras import IS_SIMULATED
 from risk_markov.verification.reading.words import (
     ARMIES,
     MEASURES,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from risk_markov.base.errors import RiskError
 from risk_markov.verification.evidence import DiceLog
 from risk_markov.verification.reading.doubts.failures import is_an_extra
-from risk_markov.verification.reading.extra_columns import IS_SIMULATED, IS_THEORY
 from risk_markov.verification.reading.meanings.parts import LIKELY, Part
 from risk_markov.verification.reading.picks import Pick, evidence_in, is_missed
 from risk_markov.verification.reading.reader import Data
+from risk_markov.verification.reading.roles.extras import IS_SIMULATED, IS_THEORY
 from risk_markov.verification.reading.series import Series
 from risk_markov.verification.reading.vocabulary import BORROWED
 from risk_markov.verification.reading.words import (

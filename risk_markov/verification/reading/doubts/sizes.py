@@ -1,4 +1,4 @@
-"""Signs that figures fail only because we have the wrong number of trials."""
+"""Signs that figures fail only because they are not the samples that we take them for."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -53,12 +53,11 @@ def _other_sizes(
     series, samples, said = pick.part.series, _samples(pick), data.prose.sizes
     assert series
     has_its_own = "trials" in series.figures[0].values or series.figures[0].printed.trials
-    is_of_the_text = not has_its_own and "trials" not in series.given.values
-    is_once = bool(series.layout and series.layout.table.states_trials_once)
-    is_once = (is_once and "trials" not in series.given.values) or (
-        is_of_the_text and said.may_be_a_total
-    )
-    if is_counted or (is_once and not has_a_cause):
+    is_given = "trials" in series.given.values
+    is_of_the_text = not (has_its_own or is_given)
+    is_of_the_object = series.layout and series.layout.table.states_trials_once and not is_given
+    is_open = is_of_the_object or (is_of_the_text and said.may_be_a_total)
+    if (is_open or not has_its_own) if is_counted else (is_open and not has_a_cause):
         for parts in sorted({len(samples), len(samples) // len({each for each, _ in samples})}):
             yield trials // parts, f"which is that number shared among {parts:,} samples"
     if not is_of_the_text or (has_a_cause and samples[2:]):
@@ -78,7 +77,7 @@ def if_it_drifts(pick: Pick) -> str:
     if not series or len({*samples}) != 1 or _is_vouched(series):
         return ""
     figures, trials = np.array([each.printed.value for each in series.figures]), samples[0][1]
-    if not (trials and len(samples) == len(figures) >= _FEWEST_STEPS and np.ptp(figures)):
+    if not (trials and len(samples) == len(figures) and len({*figures}) >= _FEWEST_STEPS):
         return ""
     # Samples of one battle differ by about 1 / sqrt(trials) of their size, or by more if rare.
     is_far = np.ptp(figures) > _FAR * abs(figures).max() / math.sqrt(trials)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from risk_markov.base.errors import RiskError
-from risk_markov.verification.reading.extra_columns import IS_SIMULATED, IS_THEORY
 from risk_markov.verification.reading.meanings.parts import TELLING, Part, Trust, part_of
+from risk_markov.verification.reading.roles.extras import IS_SIMULATED, IS_THEORY
 from risk_markov.verification.reading.vocabulary import BORROWED
 from risk_markov.verification.reading.words import SIDES
 

@@ -1,0 +1,1 @@
+"""Which column plays which role, going by the caller, its heading and its first cells."""
