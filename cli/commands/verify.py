@@ -146,7 +146,7 @@ def _parse_columns(pairs: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _split(pair: str, usage: str) -> tuple[str, str]:
-    key, _, value = pair.partition("=")
-    if not value:
+    key, is_split, value = pair.partition("=")
+    if not (key and is_split):  # a cell may be blank
         raise RiskError(f"{usage}, not {quote(pair)}.")
     return key, value

@@ -93,3 +93,54 @@ def test_the_defaults_are_not_held_against_a_run():
     assert "'run_attackers' could change" in refusal("verify -", stdin=data)
     roles = "--column attackers=run_attackers --column defenders=run_defenders"
     assert run(f"verify - {roles}", stdin=data).status == 0
+
+
+@BOTH
+def test_a_sum_over_all_battles_is_not_of_the_last(mistake):
+    won = [wins(mistake if each == BATTLES[-1] else None, *each, 5000) for each in BATTLES]
+    titles = [f"{a} attackers vs {d} defenders" for a, d in BATTLES]
+    sections = zip([*titles, "OVERALL"], [5000] * 3 + [15000], [*won, sum(won)], strict=True)
+    data = "".join("{}\n  battles: {}\n  attacker wins: {}\n".format(*each) for each in sections)
+    assert verify(data).consistent == (not mistake)
+
+
+@BOTH
+def test_settings_may_change_one_side_at_a_time(mistake):
+    changes = {"attackers": 5, "defenders": 3, "trials": 5000}, {"defenders": 6}, {"attackers": 12}
+    results = ({"wins": wins(mistake, *each, 5000)} for each in ((5, 3), (5, 6), (12, 6)))
+    data = "\n".join(json.dumps(e) for pair in zip(changes, results, strict=True) for e in pair)
+    assert verify(data).consistent == (not mistake)
+
+
+def test_interleaved_runs_are_not_failed_as_the_last():
+    starts = [{"event": "start", "attackers": a, "defenders": d} for a, d in BATTLES]
+    ends = [{"event": "end", "wins": wins(None, *each, 5000)} for each in BATTLES]
+    data, verify = "\n".join(map(json.dumps, starts + ends)), "verify - --trials 5000"
+    assert "--where" not in refusal(verify, stdin=data)
+    patterns = '--pattern={attackers}, "defenders": {defenders}', '--pattern="wins": {wins}'
+    assert "sort their lines" in refusal(verify, *patterns, stdin=data)
+    assert run(verify, *patterns, "--table=1", stdin=data).status == 1
+    in_turn = "\n".join(json.dumps(e) for pair in zip(starts, ends, strict=True) for e in pair)
+    assert run(verify, *patterns, stdin=in_turn).status == 0
+
+
+def test_armies_that_are_asked_for_are_said_to_hold_for_all_figures():
+    data = "Red attacks Blue:\n  attacker wins: 72.67%\nAnd back:\n  attacker wins: 16.33%"
+    assert "hold for all figures" in refusal("verify -", stdin=data)
+
+
+def test_the_number_of_a_section_is_no_figure():
+    section = "[run.{}]\nattackers = {}\nattacker_wins = {}\n"
+    runs = (section.format(n, a, wins(None, a, 6, 5000)) for n, a in enumerate((5, 7, 9), start=1))
+    assert verify("trials = 5000\ndefenders = 6\n" + "".join(runs)).consistent
+
+
+def test_rows_with_a_blank_can_be_chosen():
+    data = "a,d,terrain,win_rate\n6,3,,0.7694\n6,3,hill,0.5898"
+    assert run("verify - --where terrain=", stdin=data).status == 0
+
+
+def test_the_report_counts_tables_that_are_read_alike():
+    first, second = ("\n".join(winners(None, each)) for each in ((5, 3), (10, 3)))
+    data = f"# attackers=5 defenders=3\nwinner\n{first}\n# reinforced: attackers=10\n{second}"
+    assert "1,200 battles, in each of 2 tables" in verify(data).reading

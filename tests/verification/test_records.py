@@ -152,3 +152,8 @@ def test_a_record_in_yaml_may_have_a_name_of_several_words(is_honest):
     record = "- name: {}\n  attackers: 7\n  defenders: 5\n  trials: 1000\n  wins: {}\n"
     data = "".join(record.format(name, wins(is_honest)) for name in ("border war", "siege"))
     assert verify(data, columns={"ignore": "name"}).consistent == is_honest
+
+
+def test_a_blank_among_the_losers_letters_is_named():
+    data = "battle;round;att_roll;def_roll;casualties\n1;1;443;54;AD\n1;2;443;54;\n1;3;632;41;DD"
+    assert "Line 3" in refusal("verify -", stdin=data)

@@ -115,6 +115,30 @@ def test_counts_that_run_on_are_not_failed(mistake, status):
 
     assert run("verify -", stdin=log("done")).status == status
     message = refusal("verify -", stdin=log("time"))
-    assert re.search("rise steadily.*role trials", message)
+    assert re.search("rise steadily.*so far are its trials", message)
     assert run(f"verify - {remedies(message)[-1]}", stdin=log("time")).status == 1
     assert run("verify - --column trials=time", stdin=log("time")).status == status
+
+
+@pytest.mark.parametrize(("mistake", "status"), [(None, 0), (MISTAKE, 1)])
+def test_trials_may_stand_below_their_table(mistake, status):
+    data = as_csv("attackers,defenders,win_rate", grid(mistake))
+    result = run("verify -", stdin=f"{data}\n\n*400 trials per cell.*")
+    assert (result.status, "25 figures from samples" in result.prose) == (status, True)
+
+
+@pytest.mark.parametrize(("mistake", "status"), [(None, 0), (MISTAKE, 1)])
+@pytest.mark.parametrize("progress", ["progress {}/20000 ", "[{:5}/20000]"])
+def test_progress_gives_the_trials_so_far(mistake, status, progress):
+    rows = enumerate(accumulate(batches(mistake)), start=1)
+    lines = (f"{progress.format(n * 1000)} attacker wins so far: {won}" for n, won in rows)
+    assert run("verify -", stdin="\n".join(["10 v 10, 20000 trials", *lines])).status == status
+
+
+def test_a_last_row_that_adds_up_the_others_is_asked_about():
+    rows = [(a, d, 5000, wins(None, a, d, 5000)) for a, d in ((5, 3), (10, 12), (12, 6))]
+    heading = "attackers,defenders,trials,wins"
+    data = as_csv(heading, [*rows, np.sum(rows, axis=0).tolist()])
+    assert "line 5 adds up those above it" in refusal("verify -", stdin=data)
+    assert run("verify -", stdin=as_csv(heading, rows)).status == 0
+    assert run("verify - --table 1", stdin=data).status == 1

@@ -40,10 +40,7 @@ from risk_markov.verification.reading.doubts.passes import (
     unread_cells,
     unread_results,
 )
-from risk_markov.verification.reading.doubts.sizes import (
-    if_it_drifts,
-    if_other_trials_fit,
-)
+from risk_markov.verification.reading.doubts.sizes import if_not_such_samples
 from risk_markov.verification.reading.given import option
 from risk_markov.verification.reading.meanings.parts import (
     LIKELY,
@@ -199,9 +196,8 @@ class _Case:
                 remedy = remedies.if_misread(series, self.data.prose)
                 raise RiskError(f"We cannot read line {series.figures[0].line}. {remedy}")
         report = self.judged([*sound, *nearest])
-        resized = if_other_trials_fit(nearest, self.data, self.alpha, bool(report.explanations))
-        moved = if_other_armies_fit(nearest, self.data, self.alpha)
-        for question in filter(None, (resized, moved, *map(if_it_drifts, nearest))):
+        question = if_not_such_samples(nearest, self.data, self.alpha, bool(report.explanations))
+        if question := question or if_other_armies_fit(nearest, self.data, self.alpha):
             raise RiskError(question)
         self._ask_about_rivals(suspects, report)
         if is_one_of_several(self.data, [*sound, *nearest]):

@@ -50,6 +50,8 @@ _MEANINGFUL = SIDES | RESULTS | MEASURES | HEDGES | {"dice", "margin", "cumulati
 _PAIR = re.compile(r"\d*\.\d+%? ?[(/] ?(\d*\.\d+%?)\)?")
 """As in "41.7 / 58.3" or "41.7 (42.0)"."""
 _FEW = 3
+_FOOTNOTE = 3
+"""The most lines from a table's last row to its caption."""
 _NO_COUNTS: dict[str, float] = {}
 
 _Down = tuple[Column | None, ...]
@@ -104,6 +106,15 @@ class Gathered:
             self._add(series, each.line, self.given.game, label, printed, each.above)
         self._find_gaps()
         self._drop_interim_figures(0)
+
+    def add_footnote(self, trials: int, line: int) -> None:
+        """Give the trials that a line names to a table just above it, if that has none."""
+        for series in (each for each in self.series.values() if each.layout):
+            last = series.figures[-1]
+            if 0 < line - last.line <= _FOOTNOTE and "trials" not in last.above:
+                series.figures = [
+                    each._replace(above={"trials": trials, **each.above}) for each in series.figures
+                ]
 
     def _is_apart(self, mention: Mention, series: Series) -> bool:
         """Whether the caller's roles set a figure apart from those that are worded like it."""

@@ -132,12 +132,15 @@ class Layout:
         outcomes = self.having(*OUTCOMES)
         is_blank = [*map(numbers.is_blank, column.cells)]
         may_be_no_attack = numbers.is_blank(cell) and column not in outcomes
+        # The rows that are filled here may hold only settings. A column that we add has no cells.
+        results = self.having(FIGURE, *OUTCOMES, *THROWS)
+        pairs = (pair for each in results for pair in zip(is_blank, each.cells, strict=False))
+        may_be_no_attack &= any(result and not blank for blank, result in pairs)
         for other in self.having(None, LABEL) if may_be_no_attack else ():
             # A log of a whole game also has rows for other actions.
-            kinds = {*zip(other.cells, is_blank, strict=True)}
+            kinds = {*zip(other.cells, is_blank, strict=False)}
             filled = [kind for kind, blank in kinds if not blank]
-            is_most = is_blank.count(False) > 1  # a lone row of its kind may hold only settings
-            if len(filled) == 1 and (filled[0], True) not in kinds and is_most:
+            if len(filled) == 1 and (filled[0], True) not in kinds:
                 return f"To leave out such rows, give {option('where', {other.name: filled[0]})}."
         if column in outcomes and column.cells.count(numbers.tidy(cell)) > 2 + len(is_blank) / 20:
             ignored = option("columns", {"ignore": column.name})

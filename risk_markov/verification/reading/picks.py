@@ -1,6 +1,7 @@
 """A pick is one way to take a part: a reading, rounded or cut off, and where any bonus goes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -70,13 +71,15 @@ def evidence_in(picks: Sequence[Pick]) -> list[Evidence]:
 
 def description(data: Data, picks: Sequence[Pick]) -> str:
     """How the file was read, and what in it was left out."""
-    notes = []
+    notes, shapes = [], Counter[str]()
     for table in sorted({pick.part.table for pick in picks}):
         own = [pick for pick in picks if pick.part.table == table]
         layout = own[0].part.layout
         notes.append(f"Read {layout.table.format if layout else 'sentences'} as {_shape(own)}.")
+        shapes[notes[-1]] += 1
         notes += [layout.description() if layout else "", *(pick.option.note for pick in own)]
     notes = list(dict.fromkeys(each for note in notes for each in _SENTENCE.findall(note)))
+    notes = [f"{e[:-1]}, in each of {shapes[e]:,} tables." if shapes[e] > 1 else e for e in notes]
     notes[_MOST_NOTES:] = ["And so on."] if notes[_MOST_NOTES:] else []
     if any(pick.cut_off for pick in picks):
         notes.append("The figures are truncated: cut off, and not rounded.")

@@ -83,6 +83,7 @@ def read(source: Source, given: Given) -> Data:
         data.tables.append(table)
         if wanted in (None, number):
             _try_table(data, table, given, number)
+    data.gathered.add_footnote(*data.prose.footnote)
     is_of_tables = given.where or not given.roles.keys().isdisjoint(_column_names(data))
     if not (wanted or is_of_tables):
         data.prose.close()

@@ -50,6 +50,7 @@ def if_unclear(part: Part, prose: Prose, tables: int) -> str:
     remedy = to_settle(part, prose, tables)
     if not (series and layout) or layout.table.is_gleaned:
         where = f"Line {series.mention.line}" if series and series.mention else "The text"
+        where += ", or a line like it," * bool(series and series.mention and series.figures[1:])
         if part.trust == Trust.STRAY:
             return f"{where} does not say enough for a verdict. {remedy}"
         return f"{where} does not fit, but we may have misread it. {remedy}"
@@ -150,9 +151,16 @@ def _to_name(series: Series | None, prose: Prose) -> str:
     other = "unless it is of {} v {}".format(*armies) if all(armies) else "if need be"
     return (
         f"Say what {series.title} is with {option('columns', {'ROLE': series.name})} and, {other}, "
-        f"`attackers` and `defenders`; or leave it out with {_ignoring(series)}. {_OF_FIGURES} "
-        "Or take the results out with `pattern`."
+        f"`attackers` and `defenders`; or leave it out with {_ignoring(series)}."
+        f"{on_other_battles(prose)} {_OF_FIGURES} Or take the results out with `pattern`."
     )
+
+
+def on_other_battles(prose: Prose) -> str:
+    """A warning to go with the advice to give armies, if several lines have results."""
+    lines = {each.line for each in prose.mentions if "win" in each.label.words}
+    warning = " The armies that you give hold for all figures, so ignore those of other battles."
+    return warning * (len(lines) > 1)
 
 
 def _to_describe(layout: Layout, prose: Prose) -> str:

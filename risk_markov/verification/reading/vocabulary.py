@@ -111,7 +111,7 @@ REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?<=\battack )a territory held by(?= \d)": "v",
     r"^([ad])(?=(?:loss|losses|lost|left|dice|rolls?|wins|armies|troops)$)": r"\1 ",
     r"^off(?=[_.][a-z])": "attacker",
-    r"(?<=[a-z])_|_(?=[a-z])|(?<=[a-z])\.(?=[1-9]\d*$)": " ",
+    r"(?<=[a-z])_|_(?=[a-z])|(?<=[a-z])\.(?=[1-9]\d*\]?$)": " ",
     # Numbers.
     r"\b(wins?|won|los[est]+) both\b": r"\1 2",
     r"\b(?:takes?|took) both\b|\b(?:wins?|won) 2[-_]0\b": "wins 2",

@@ -10,7 +10,7 @@ from risk_markov.verification.reading.formats.prose import Battle
 from risk_markov.verification.reading.meanings.parts import part_of
 from risk_markov.verification.reading.picks import Pick, picks_of
 from risk_markov.verification.reading.reader import Data
-from risk_markov.verification.reading.remedies import to_take_rows
+from risk_markov.verification.reading.remedies import on_other_battles, to_take_rows
 from risk_markov.verification.reading.series import Series
 from risk_markov.verification.reading.words import ARMIES
 
@@ -35,7 +35,7 @@ def if_other_armies_fit(picks: Sequence[Pick], data: Data, alpha: float) -> str:
             return (
                 "{} If that is their battle, give `attackers={}` `defenders={}`. If not, give "
                 "`attackers={attackers}` `defenders={defenders}`."
-            ).format(found, *other.sides, **used)
+            ).format(found, *other.sides, **used) + on_other_battles(data.prose)
     return ""
 
 

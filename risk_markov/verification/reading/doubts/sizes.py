@@ -20,7 +20,18 @@ _FEWEST_STEPS, _STEADY, _FAR = 4, 0.9, 8
 """A drift takes so many figures, such a rank correlation, and so many sampling errors."""
 
 
-def if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
+def if_not_such_samples(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
+    """What to ask of failing figures, if any of the signs below shows."""
+    sums = (_if_it_is_a_sum(pick, data) for pick in picks)
+    questions = (
+        _if_other_trials_fit(picks, data, alpha, has_a_cause),
+        *map(_if_it_drifts, picks),
+        *sums,
+    )
+    return next(filter(None, questions), "")
+
+
+def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
     """What to ask, if the figures fit another number of trials that the file allows."""
     sizes = {trials for pick in picks for _, trials in _samples(pick)}
     if len(sizes) != 1 or not (_samples(picks[0]) and (series := picks[0].part.series)):
@@ -71,7 +82,7 @@ def _other_sizes(
         yield _USUAL_TRIALS, f"and the text may mean something else by {trials:,}"
 
 
-def if_it_drifts(pick: Pick) -> str:
+def _if_it_drifts(pick: Pick) -> str:
     """What to ask of one battle's figures, if they rise or fall too far to be samples of it."""
     series, samples = pick.part.series, _samples(pick)
     if not series or len({*samples}) != 1 or _is_vouched(series):
@@ -84,13 +95,33 @@ def if_it_drifts(pick: Pick) -> str:
     trend = np.corrcoef(np.arange(len(figures)), figures.argsort().argsort())[0, 1]
     if not (is_far and abs(trend) > _STEADY):
         return ""
-    running = "If each count includes the last, give the battles so far the role trials. "
+    running = "If each count includes the last, the battles so far are its trials. "
     running *= bool(_is_counted(pick) and trend > 0)
+    way = "`columns`, or add a column for it" if series.layout else "a `pattern`"
     return (
         f"The figures from line {series.figures[0].line} {'rise' if trend > 0 else 'fall'} "
         f"steadily, as samples of one battle do not. {running}"
-        "If the armies change, give them their role, in `columns` or a `pattern`, or add a column "
-        f"for them. If nothing changes, give {_to_vouch(pick, series)}."
+        f"Give what changes its role, such as trials or attackers, in {way}. "
+        f"If nothing changes, give {_to_vouch(pick, series)}."
+    )
+
+
+def _if_it_is_a_sum(pick: Pick, data: Data) -> str:
+    """What to ask, if its last count only adds up the like ones of other battles."""
+    series = pick.part.series
+    if not (series and _is_counted(pick)) or _is_vouched(series) or series.role == "count":
+        return ""
+    last = series.figures[-1]
+    alike = (e for e in data.gathered.series.values() if e.is_whole and e.topic == series.topic)
+    above = [e for each in alike for e in each.figures if e.line < last.line]
+    sizes = [series.known_of(each).get("trials", 0) for each in (*above, last)]
+    if not above[1:] or sum(sizes[:-1]) != sizes[-1]:
+        return ""
+    if not _USUAL_TRIALS <= sum(each.printed.value for each in above) == last.printed.value:
+        return ""
+    return (
+        f"The figures do not fit, but line {last.line} adds up those above it. If it is of no one "
+        f"battle, remove it. If not, give {_to_vouch(pick, series)}."
     )
 
 

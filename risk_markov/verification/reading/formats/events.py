@@ -2,7 +2,8 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
+from operator import or_
 from typing import Any
 
 from risk_markov.verification.reading.formats.flattening import flatten
@@ -53,12 +54,21 @@ def are_settings(keys: Iterable[object]) -> bool:
     return is_placed and not any(label_of(str(key)).words & _OF_RESULTS for key in keys)
 
 
+def _has_armies(record: dict[str, Any]) -> bool:
+    return any(role_of(key) in (*ARMIES, *DICE) for key in record)
+
+
 def _with_their_settings(records: list[_Record]) -> list[_Record]:
     """Where settings and results come in turn, each pair as one record."""
     settings, results = ([each for _, each in records[at::2]] for at in (0, 1))
-    if len(settings) != len(results) or not all(type(each) is dict for _, each in records):
+    if (
+        not records
+        or len(settings) != len(results)
+        or not all(type(each) is dict for _, each in records)
+    ):
         return records
-    if not all(map(are_settings, settings)) or any(map(are_settings, results)):
+    settings = [*accumulate(settings, or_)]  # a later one may change only one side
+    if not all(map(are_settings, settings)) or any(map(_has_armies, results)):
         return records
     return [
         (line, above | each) for above, (line, each) in zip(settings, records[1::2], strict=True)

@@ -72,6 +72,7 @@ _STATEMENT = re.compile(
     r"|[a-z_][\w.\[\], ]*(?:[-+*]=|= *(?:(?!array|np\.float)[a-z_][\w.]*\(|[a-z_]\w* *[-+*/]))"
 )
 _SEED = re.compile(r"(?<= )--(?:seed|threads|jobs|workers)[ =]\d+ ?")
+_PROGRESS = re.compile(r"(?i)^(?:\[ *|progress\W+)(\d+0) ?/ ?\d+00\b\]?(?=.*so far)")
 _STOP_RULE = re.compile(r"(?i)\b(?:retreat|stop)s? (?:at|below|when|if)\b[^,;:.%]*")
 _SIDE_ALONE = re.compile(
     r"(?i)\W*(attack(?:er)?|defen(?:der|[cs]e))(?: \(\d+(?: (?:arm|troop|unit)\w*)?\)(?::.*)?)?\W*"
@@ -158,7 +159,7 @@ class Prose:
             raise RiskError(f"Over {MOST_LINES:,} lines are in no table. Give a `pattern`.")
         last = next(reversed(self.texts), 0)
         self.texts[line] = text = text[:_LONGEST_PARAGRAPH]
-        text = _SEED.sub("", text)
+        text = _PROGRESS.sub(r"trials: \1; ", _SEED.sub("", text))
         text = _STOP_RULE.sub("", text) if self._given.game.stop else text  # it is no other rule
         is_taken = self.mentions and self.mentions[-1].line == last
         is_bare = is_number(text) and not label_of(text).values.keys() & {*ARMIES}
@@ -170,6 +171,15 @@ class Prose:
         else:
             for sentence in SENTENCE_END.split(text) if text[_LONGEST_SENTENCE:] else [text]:
                 self._add_sentence(line, sentence[:_LONGEST_SENTENCE])
+
+    @property
+    def footnote(self) -> tuple[int, int]:
+        """The only trials that are named, and their line; zeros if figures follow to have them."""
+        if len(self.sizes.named) != 1 or not self.sizes.sure:
+            return 0, 0
+        [(trials, line)] = self.sizes.named.items()
+        is_last = max([self.last_table, *(each.line + 1 for each in self.mentions[-1:])]) <= line
+        return (trials, line) if is_last else (0, 0)
 
     def close(self) -> None:
         """Give the trials to the figures before them too, if the text names just one number.
@@ -197,6 +207,8 @@ class Prose:
         battle = {role: n for role, n in self.title.values.items() if role in ARMIES}
         self._notice(line, whole, is_terse)
         self._read(line, indent, tokens, whole, strange)
+        if self.mentions[before:]:
+            self.sizes.fought[self._since] = self.title.values.get("trials", 0)
         for each in self.mentions[before:]:  # the shares below a tally come from its trials
             if "win" in each.label.words and (tally := _TALLY(each.text)):
                 values = {"trials": int(tally[1]), **self.title.values}
@@ -328,6 +340,8 @@ class Prose:
         words |= whole.words & _LASTING if is_terse or sides else set()
         if (trials := self.sizes.note(line, self.texts[line], whole)) is not None:
             values["trials"] = trials
+            if not sides and self.sizes.is_of_all_battles(trials, self._since):
+                values = {"trials": trials}  # the figures below are of no one battle
         if len(sides) == 1 and len({*self._sides}) == 2 and self._sides[-1] not in sides:
             values.pop(self._sides[-1], None)  # the first side again, so a new battle begins
             self._sides = []

@@ -24,6 +24,12 @@ class Sizes:
     """Such as a number of threads, each of which may have fought so many; with its line."""
     may_be_a_total: bool = True
     """Whether the trials could be those of all the figures together."""
+    fought: dict[int, int] = field(default_factory=dict)
+    """By the line that names it, the trials of each battle that has figures."""
+
+    def is_of_all_battles(self, trials: int, since: int) -> bool:
+        """Whether they add up those of several, up to the battle that line `since` names."""
+        return len(self.fought) > 1 and since in self.fought and trials == sum(self.fought.values())
 
     def note(self, line: int, text: str, said: Label) -> int | None:
         """The trials that a line gives, if any."""

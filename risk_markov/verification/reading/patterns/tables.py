@@ -61,10 +61,25 @@ def pattern_table(start: str, blocks: Iterator[str], given: Given) -> Table:
             table.is_of_rounds = True
         else:
             _check_one_kind(patterns, {*heading})
+            table.question = table.question or _if_battles_lack_results(sample, given)
             table.rows = rows_of(chain(sample, matches), patterns, heading, given)
     if not table.sample():
         raise no_match(given.patterns[-1])
     return table
+
+
+def _if_battles_lack_results(sample: Sequence[Match], given: Given) -> str:
+    """What to ask on a failure, if armies come twice in a row. Runs may have gone on together."""
+    roles = [{role for role, _ in each.cells} for each in sample]
+    for match, own, below in zip(sample, roles, roles[1:], strict=False):
+        is_a_battle = own - {"trials"} == {*ARMIES} and not any(e[1:] for _, e in match.cells)
+        if is_a_battle and own == below and "table" not in given.values:
+            return (
+                f"The figures do not fit, but the battle in line {match.line} has no result before "
+                "the next. Each result goes with the last armies. If runs are interleaved, sort "
+                "their lines or take one run at a time. If not, give `table=1`."
+            )
+    return ""
 
 
 def _are_whole_rows(patterns: Sequence[Pattern]) -> bool:
