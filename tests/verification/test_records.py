@@ -157,3 +157,13 @@ def test_a_record_in_yaml_may_have_a_name_of_several_words(is_honest):
 def test_a_blank_among_the_losers_letters_is_named():
     data = "battle;round;att_roll;def_roll;casualties\n1;1;443;54;AD\n1;2;443;54;\n1;3;632;41;DD"
     assert "Line 3" in refusal("verify -", stdin=data)
+
+
+def test_places_on_a_map_are_no_armies():
+    ends = ({"winner": "AD"[d > 0]} for _, d, _ in battles(True, 200))
+    assert verify(json.dumps([{"start": [3, 9], "end": [4, 9], **ARMIES, **e} for e in ends]))
+
+
+def test_a_pair_of_armies_may_have_decimal_points():
+    rows = [{"start": [7.0, 5.0], "end": [a * 1.0, d * 1.0]} for a, d, _ in battles(True, 200)]
+    assert "200 battles" in verify(json.dumps(rows)).reading

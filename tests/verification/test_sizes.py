@@ -142,3 +142,17 @@ def test_a_last_row_that_adds_up_the_others_is_asked_about():
     assert "line 5 adds up those above it" in refusal("verify -", stdin=data)
     assert run("verify -", stdin=as_csv(heading, rows)).status == 0
     assert run("verify - --table 1", stdin=data).status == 1
+
+
+def test_trials_far_below_a_table_are_asked_about():
+    table = as_csv("attackers,defenders,win_rate", grid(None))
+    assert run("verify -", stdin=f"{table}\n400 trials per cell\nElapsed: 3.2 s").status == 0
+    data = table + "\n" * 9 + "Each row comes from 400 simulations."
+    options = remedies(refusal("verify -", stdin=data))
+    assert [run(f"verify - {each}", stdin=data).status for each in options] == [0, 1]
+
+
+def test_the_sum_of_one_battles_workers_is_judged():
+    won = batches(MISTAKE)[:4]
+    rows = [*((10, 10, 1000, each) for each in won), (10, 10, 4000, sum(won))]
+    assert MISTAKE in run("verify -", stdin=as_csv("attackers,defenders,trials,wins", rows)).out

@@ -12,6 +12,7 @@ from risk_markov.verification.reading.given import option
 from risk_markov.verification.reading.picks import Pick
 from risk_markov.verification.reading.reader import Data
 from risk_markov.verification.reading.series import Series
+from risk_markov.verification.reading.words import ARMIES
 
 _FEWEST_TRIALS, _USUAL_TRIALS = 10, 1_000
 _MOST_NAMED = 4
@@ -36,8 +37,11 @@ def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_
     sizes = {trials for pick in picks for _, trials in _samples(pick)}
     if len(sizes) != 1 or not (_samples(picks[0]) and (series := picks[0].part.series)):
         return ""
-    if _is_vouched(series) or not (trials := sizes.pop()):
+    if _is_vouched(series):
         return ""
+    if not (trials := sizes.pop()):
+        is_held = has_a_cause or series.is_chosen
+        return "" if is_held else _if_trials_stand_below(picks, series, data, alpha)
     column = series.layout.kept.get("trials") if series.layout else None
     is_counted = any(map(_is_counted, picks))
     for size, reason in _other_sizes(picks[0], trials, data, is_counted, has_a_cause):
@@ -49,6 +53,19 @@ def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_
                 f"The figures do not fit {trials:,} trials each, but they fit {size:,}, {reason}. "
                 f"If each has that many, give `trials={size}`{ignored}. "
                 f"If it has {trials:,}, give {held}."
+            )
+    return ""
+
+
+def _if_trials_stand_below(picks: Sequence[Pick], series: Series, data: Data, alpha: float) -> str:
+    """What to ask of claims that would fit as samples of a size that a later line names."""
+    for size, line in data.prose.sizes.named.items():
+        samples = (_resized(e, 0, size, False) for pick in picks for e in pick.evidence)
+        if line > series.figures[-1].line and size >= _FEWEST_TRIALS:
+            return fits([*samples], alpha) * (
+                f"The figures are not the exact odds, but they fit the {size:,} trials that line "
+                f"{line} names. If those are theirs, give `trials={size}`. If they are meant to "
+                f"be exact, give {option('columns', picks[0].option.columns)}."
             )
     return ""
 
@@ -115,7 +132,8 @@ def _if_it_is_a_sum(pick: Pick, data: Data) -> str:
     alike = (e for e in data.gathered.series.values() if e.is_whole and e.topic == series.topic)
     above = [e for each in alike for e in each.figures if e.line < last.line]
     sizes = [series.known_of(each).get("trials", 0) for each in (*above, last)]
-    if not above[1:] or sum(sizes[:-1]) != sizes[-1]:
+    battles = {tuple(map(series.known_of(each).get, ARMIES)) for each in above}
+    if len(battles) < 2 or sum(sizes[:-1]) != sizes[-1]:
         return ""
     if not _USUAL_TRIALS <= sum(each.printed.value for each in above) == last.printed.value:
         return ""

@@ -90,9 +90,9 @@ def _is_a_group(name: str, *keys: object) -> bool:
 
 def _roles_of_a_pair(name: str, value: Any, record: Mapping[Any, Any]) -> tuple[str, ...]:
     """Those of both sides' numbers in one battle, as in "start": [7, 5], "end": [2, 0]."""
-    if not (could_be_dice(value) and len(value) == 2 and "".join(map(str, value)).isdecimal()):
-        return ()
-    return _pairs_in(*record).get(name, ())
+    is_a_pair = could_be_dice(value) and len(value) == 2
+    are_whole = is_a_pair and all(as_cell(e).removesuffix(".0").isdecimal() for e in value)
+    return _pairs_in(*record).get(name, ()) if are_whole else ()
 
 
 @lru_cache(maxsize=256)
@@ -101,8 +101,10 @@ def _pairs_in(*keys: object) -> dict[str, tuple[str, ...]]:
     named = ((str(key), " ".join(words_of(str(key)))) for key in keys)
     pairs = {name: _PAIRS[said] for name, said in named if said in _PAIRS}
     pairs = {name: roles for name, roles in pairs.items() if roles != ARMIES or _BEGUN(name)}
-    has_a_winner = any(role_of(str(key)) in WINNERS for key in keys)
-    return pairs if len(pairs) + has_a_winner > 1 else {}
+    own = {role_of(str(key)) for key in keys}
+    if any(own.intersection(roles) for roles in pairs.values()):
+        return {}  # then they are something else, such as places on a map
+    return pairs if len(pairs) + (not own.isdisjoint(WINNERS)) > 1 else {}
 
 
 def _is_a_round(record: Mapping[Any, Any]) -> bool:

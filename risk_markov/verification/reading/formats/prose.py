@@ -174,11 +174,12 @@ class Prose:
 
     @property
     def footnote(self) -> tuple[int, int]:
-        """The only trials that are named, and their line; zeros if figures follow to have them."""
+        """The only trials that are named, and their line; zeros if results follow to have them."""
         if len(self.sizes.named) != 1 or not self.sizes.sure:
             return 0, 0
         [(trials, line)] = self.sizes.named.items()
-        is_last = max([self.last_table, *(each.line + 1 for each in self.mentions[-1:])]) <= line
+        results = (each.line + 1 for each in self.mentions if each.label.words & RESULTS)
+        is_last = max([self.last_table, *results]) <= line
         return (trials, line) if is_last else (0, 0)
 
     def close(self) -> None:
