@@ -16,7 +16,7 @@ _TASK = "Trying other readings"
 _FEWEST_TRIALS = 100
 """Figures that fit as samples of this size miss by about sampling error."""
 
-_USUAL_TRIALS, _HANDFUL = 1_000, 10
+USUAL_TRIALS, _HANDFUL = 1_000, 10
 
 _TOO_LUCKY = 1e-4
 """Figures are not samples if the chance of so many being right is under this."""
@@ -30,7 +30,7 @@ def trials_hint(evidence: Sequence[Evidence], alpha: float, *, explained: bool) 
         return
     counted = min(map(_throws_counted, claims), default=0)
     trials = counted or _FEWEST_TRIALS
-    close = _fits([_as_sample(each, trials) for each in claims], alpha)
+    close = _fits([as_sample(each, trials) for each in claims], alpha)
     if counted and not close:
         return
     # A sample or two may match a mistake's figures to the last digit, but not a table of them.
@@ -45,8 +45,8 @@ def trials_hint(evidence: Sequence[Evidence], alpha: float, *, explained: bool) 
 
 def could_be_samples(evidence: Sequence[Evidence], alpha: float, *, small: bool) -> bool:
     """Whether claims would pass as `small` samples, or as those that simulators usually take."""
-    trials = _HANDFUL if small else _USUAL_TRIALS
-    samples = [_as_sample(each, trials) for each in evidence if not each.size]
+    trials = _HANDFUL if small else USUAL_TRIALS
+    samples = [as_sample(each, trials) for each in evidence if not each.size]
     return bool(samples) and _fits(samples, alpha)
 
 
@@ -75,7 +75,8 @@ def _too_many_are_exact(rates: Rates) -> bool:
     return bool(exact and pdtrc(exact - 1, luck[telling].sum()) < _TOO_LUCKY)
 
 
-def _as_sample(figure: Evidence, trials: int) -> Evidence:
+def as_sample(figure: Evidence, trials: int) -> Evidence:
+    """A printed figure as if so many trials were behind it."""
     if isinstance(figure, Rates):
-        return replace(figure, trials=figure.trials + trials)
+        return replace(figure, trials=np.full_like(figure.trials, trials))
     return replace(figure, size=trials) if isinstance(figure, Moment | Shares) else figure

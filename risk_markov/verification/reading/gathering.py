@@ -97,9 +97,9 @@ class Gathered:
             if (first := self.series.get(key)) and self._is_apart(each, first):
                 key = (*key[:-1], each.text)
             if key not in self.series:
-                name = f"{each.text} in line {each.line}"
                 is_taken = first_lines[each.text] < each.line or each.text in names
-                names.add(name := name if is_taken else each.text)
+                name = f"{each.text} in line {each.line}" if is_taken else each.text
+                names.add(name)
                 self.series[key] = _series_from(each, name, words, self.given)
             series = self.series[key]
             label = _as_told(each.label, series.role, self.given) if series.role else each.label

@@ -138,7 +138,7 @@ class Layout:
         may_be_no_attack &= any(result and not blank for blank, result in pairs)
         for other in self.having(None, LABEL) if may_be_no_attack else ():
             # A log of a whole game also has rows for other actions.
-            kinds = {*zip(other.cells, is_blank, strict=False)}
+            kinds = {*zip(other.cells, is_blank, strict=True)}
             filled = [kind for kind, blank in kinds if not blank]
             if len(filled) == 1 and (filled[0], True) not in kinds:
                 return f"To leave out such rows, give {option('where', {other.name: filled[0]})}."
@@ -206,13 +206,16 @@ class Layout:
                 problem = f"{role} is {found[role]:,}, but {given:,} was given."
                 if role in ARMIES and self.having(*DICE):
                     problem = "the rows are rounds, which give their own dice and need no armies."
-                name = self.kept[role].name if role in self.kept else ""
-                if role in self.kept and not self.kept[role].chosen:
-                    ignored = option("columns", {"ignore": name})
-                    other = f"{quote(name)} holds something else, give it its role or {ignored}"
-                    raise CellError(f"{problem} Leave out `{role}` or, if {other}.")
-                raise CellError(f"{problem} Leave out `{role}`.")
+                raise CellError(f"{problem} Leave out `{role}`{self._or_to_rename(role)}.")
         return found
+
+    def _or_to_rename(self, role: str) -> str:
+        """A second remedy, if we gave a column its role by its heading."""
+        column = self.kept.get(role)
+        if not column or column.chosen:
+            return ""
+        ignored = option("columns", {"ignore": column.name})
+        return f" or, if {quote(column.name)} holds something else, give it its role or {ignored}"
 
     @cached_property
     def _blank_if_beaten(self) -> set[str]:

@@ -1,6 +1,6 @@
 """Signs that figures fail only because we have put them under the wrong battle."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -52,7 +52,8 @@ def _other_battles(lines: Sequence[int], data: Data) -> Iterator[dict[int, Battl
     places = [bisect_right(starts, line) - 1 for line in lines]
     results = (each for each in data.gathered.series.values() if each.is_said)
     taken = {-1, *(bisect_right(starts, e.line) - 1 for each in results for e in each.figures)}
-    earliest = [max((e for e in taken if e < at), default=-1) + 1 for at in places]
+    in_order = sorted(taken)
+    earliest = [in_order[max(bisect_left(in_order, at) - 1, 0)] + 1 for at in places]
     ways = [
         [max(at - back, first) for at, first in zip(places, earliest, strict=True)]
         for back in _STEPS_BACK

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
+from risk_markov.verification.diagnosis.hints import USUAL_TRIALS, as_sample
 from risk_markov.verification.diagnosis.verdicts import fits
 from risk_markov.verification.evidence import Evidence, Moment, Rates, Shares
 from risk_markov.verification.reading.given import option
-from risk_markov.verification.reading.picks import Pick
+from risk_markov.verification.reading.picks import Pick, evidence_in
 from risk_markov.verification.reading.reader import Data
 from risk_markov.verification.reading.series import Series
 from risk_markov.verification.reading.words import ARMIES
 
-_FEWEST_TRIALS, _USUAL_TRIALS = 10, 1_000
+_FEWEST_TRIALS = 10
+_LEAST_SUM = 1_000
+"""Smaller counts may add up by chance."""
 _MOST_NAMED = 4
 """More numbers of trials than this are those of different runs."""
 _FEWEST_STEPS, _STEADY, _FAR = 4, 0.9, 8
@@ -23,13 +27,10 @@ _FEWEST_STEPS, _STEADY, _FAR = 4, 0.9, 8
 
 def if_not_such_samples(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
     """What to ask of failing figures, if any of the signs below shows."""
+    if question := _if_other_trials_fit(picks, data, alpha, has_a_cause):
+        return question
     sums = (_if_it_is_a_sum(pick, data) for pick in picks)
-    questions = (
-        _if_other_trials_fit(picks, data, alpha, has_a_cause),
-        *map(_if_it_drifts, picks),
-        *sums,
-    )
-    return next(filter(None, questions), "")
+    return next(filter(None, chain(map(_if_it_drifts, picks), sums)), "")
 
 
 def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_cause: bool) -> str:
@@ -45,8 +46,9 @@ def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_
     column = series.layout.kept.get("trials") if series.layout else None
     is_counted = any(map(_is_counted, picks))
     for size, reason in _other_sizes(picks[0], trials, data, is_counted, has_a_cause):
-        resized = [_resized(e, trials, size, _is_counted(p)) for p in picks for e in p.evidence]
-        if size >= _FEWEST_TRIALS and size != trials and fits(resized, alpha):
+        if size < _FEWEST_TRIALS or size == trials:
+            continue
+        if fits([each for pick in picks for each in _resized(pick, trials, size)], alpha):
             ignored = f" {option('columns', {'ignore': column.name})}" if column else ""
             held = _to_vouch(picks[0], series) if is_counted else f"`trials={trials}`"
             return (
@@ -59,15 +61,15 @@ def _if_other_trials_fit(picks: Sequence[Pick], data: Data, alpha: float, has_a_
 
 def _if_trials_stand_below(picks: Sequence[Pick], series: Series, data: Data, alpha: float) -> str:
     """What to ask of claims that would fit as samples of a size that a later line names."""
-    for size, line in data.prose.sizes.named.items():
-        samples = (_resized(e, 0, size, False) for pick in picks for e in pick.evidence)
-        if line > series.figures[-1].line and size >= _FEWEST_TRIALS:
-            return fits([*samples], alpha) * (
-                f"The figures are not the exact odds, but they fit the {size:,} trials that line "
-                f"{line} names. If those are theirs, give `trials={size}`. If they are meant to "
-                f"be exact, give {option('columns', picks[0].option.columns)}."
-            )
-    return ""
+    last, named = series.figures[-1].line, data.prose.sizes.named
+    size = next((n for n, line in named.items() if line > last and n >= _FEWEST_TRIALS), 0)
+    if not (size and fits([as_sample(each, size) for each in evidence_in(picks)], alpha)):
+        return ""
+    return (
+        f"The figures are not the exact odds, but they fit the {size:,} trials that line "
+        f"{named[size]} names. If those are theirs, give `trials={size}`. If they are meant to "
+        f"be exact, give {option('columns', picks[0].option.columns)}."
+    )
 
 
 def _other_sizes(
@@ -95,8 +97,8 @@ def _other_sizes(
     for times, line in said.factors.items() if is_counted else ():
         yield times * trials, f"which is {times:,} times as many, as line {line} may say"
     is_sure = trials in said.sure or (pick.option.reading and pick.option.reading.of_rounds)
-    if trials > _USUAL_TRIALS and not (is_sure or is_counted):
-        yield _USUAL_TRIALS, f"and the text may mean something else by {trials:,}"
+    if trials > USUAL_TRIALS and not (is_sure or is_counted):
+        yield USUAL_TRIALS, f"and the text may mean something else by {trials:,}"
 
 
 def _if_it_drifts(pick: Pick) -> str:
@@ -135,7 +137,7 @@ def _if_it_is_a_sum(pick: Pick, data: Data) -> str:
     battles = {tuple(map(series.known_of(each).get, ARMIES)) for each in above}
     if len(battles) < 2 or sum(sizes[:-1]) != sizes[-1]:
         return ""
-    if not _USUAL_TRIALS <= sum(each.printed.value for each in above) == last.printed.value:
+    if not _LEAST_SUM <= sum(each.printed.value for each in above) == last.printed.value:
         return ""
     return (
         f"The figures do not fit, but line {last.line} adds up those above it. If it is of no one "
@@ -169,12 +171,14 @@ def _samples(pick: Pick) -> list[tuple[object, int]]:
     return found
 
 
-def _resized(each: Evidence, trials: int, size: int, is_counted: bool) -> Evidence:
-    """As it would be with `size` in place of `trials`."""
-    scale = trials / max(size, 1) if is_counted else 1
-    if isinstance(each, Rates):
-        low, high = (each.low * scale).clip(max=1), (each.high * scale).clip(max=1)
-        return replace(each, low=low, high=high, trials=np.full_like(each.trials, size))
-    if isinstance(each, Moment):
-        return replace(each, low=each.low * scale, high=each.high * scale, size=size)
-    return replace(each, size=size) if isinstance(each, Shares) else each
+def _resized(pick: Pick, trials: int, size: int) -> Iterator[Evidence]:
+    """Its evidence with `size` in place of `trials`. A count is then another share."""
+    scale = trials / size if _is_counted(pick) else 1
+    for each in (as_sample(each, size) for each in pick.evidence):
+        if isinstance(each, Rates):
+            low, high = (each.low * scale).clip(max=1), (each.high * scale).clip(max=1)
+            yield replace(each, low=low, high=high)
+        elif isinstance(each, Moment):
+            yield replace(each, low=each.low * scale, high=each.high * scale)
+        else:
+            yield each

@@ -60,19 +60,13 @@ def _has_armies(record: dict[str, Any]) -> bool:
 
 def _with_their_settings(records: list[_Record]) -> list[_Record]:
     """Where settings and results come in turn, each pair as one record."""
-    settings, results = ([each for _, each in records[at::2]] for at in (0, 1))
-    if (
-        not records
-        or len(settings) != len(results)
-        or not all(type(each) is dict for _, each in records)
-    ):
+    if len(records) % 2 or not all(type(each) is dict for _, each in records):
         return records
-    settings = [*accumulate(settings, or_)]  # a later one may change only one side
-    if not all(map(are_settings, settings)) or any(map(_has_armies, results)):
+    # A later one may change only one side.
+    settings, results = [*accumulate((each for _, each in records[::2]), or_)], records[1::2]
+    if not all(map(are_settings, settings)) or any(_has_armies(each) for _, each in results):
         return records
-    return [
-        (line, above | each) for above, (line, each) in zip(settings, records[1::2], strict=True)
-    ]
+    return [(line, above | each) for above, (line, each) in zip(settings, results, strict=True)]
 
 
 def _usual_keys(records: Sequence[Any], given: Given) -> set[str]:
@@ -96,11 +90,7 @@ def _rows(
             yield line, record
         elif not usual.isdisjoint(record):
             yield line, settings | record if settings else record
-        elif are_settings(flat := flatten(record, 0)[0]) and not any(map(given.is_known, record)):
-            settings |= {str(role_of(k)): v for k, v in flat.items() if role_of(k) in _HANDED_ON}
-        elif not any(map(given.is_known, record)):
-            yield line, record  # it may be a battle that ended in some other way
-        else:
+        elif any(map(given.is_known, record)):
             own = {k: v for k, v in record.items() if role_of(k) in _HANDED_ON}
             settings |= own
             results = (
@@ -108,3 +98,7 @@ def _rows(
             )
             if any(results) and len(summaries) < _MOST_SUMMARIES:
                 summaries.append((line, settings | record))
+        elif are_settings(flat := flatten(record, 0)[0]):
+            settings |= {str(role_of(k)): v for k, v in flat.items() if role_of(k) in _HANDED_ON}
+        else:
+            yield line, record  # it may be a battle that ended in some other way

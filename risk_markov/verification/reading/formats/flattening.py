@@ -27,7 +27,7 @@ from risk_markov.verification.reading.words import (
 )
 
 DEEPEST = 6
-SCALARS = {str, int, float, bool, NoneType}
+_SCALARS = {str, int, float, bool, NoneType}
 _FACES = {way for face in range(1, 7) for way in (face, f"{face}", f"{face}.0")}
 _PAIRS: dict[str, tuple[str, ...]] = {"": ARMIES, "left": LEFT, "losses": LOSSES}
 _BEGUN = re.compile("(?i)start|init|armies|troops").search
@@ -54,7 +54,7 @@ def _add_fields(
             flat[name] = value
         elif kind is list and _names_dice(name) and could_be_dice(value):
             flat[name] = _listed(value)
-        elif kind in SCALARS:
+        elif kind in _SCALARS:
             flat[name] = as_cell(value)
         elif kind is dict and depth <= DEEPEST and _is_a_group(name, *value):
             _add_fields(flat, nested, value, f"{name}_", depth + 1)
@@ -151,7 +151,7 @@ def _names_dice(name: str) -> bool:
 def could_be_dice(value: Any) -> bool:
     if not isinstance(value, list) or len(value) > limits.DICE:
         return False
-    return SCALARS.issuperset(map(type, value)) or not any(map(is_nested, value))
+    return _SCALARS.issuperset(map(type, value)) or not any(map(is_nested, value))
 
 
 def plain(value: Any) -> Any:

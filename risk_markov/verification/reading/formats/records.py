@@ -77,10 +77,11 @@ def record_tables(
         is_once = bool(path) and not first[1:] and _may_be_in_all(first[0][1])
         table = Table(name, heading, iter(()), place, states_trials_once=is_once)
         sampled = [(line, [*map(row.get, heading, _BLANKS)]) for line, row in kinds[path]]
-        table.rows = chain(sampled, _later_rows(later, path, table, given))
         if len(first) == SAMPLED_ROWS and path != paths[0]:  # only one table can stream
             table.rows = iter(sampled)
             table.notes.append(f"Only the first {SAMPLED_ROWS:,} records give these rows.")
+        else:
+            table.rows = chain(sampled, _later_rows(later, path, table, given))
         yield table
 
 
