@@ -122,7 +122,8 @@ def verify(
             trials=trials,
             columns=_parse_columns(columns),
             where=dict(
-                _split(each, "--where takes NAME=VALUE, such as terrain=plain") for each in where
+                _split(each, "--where takes NAME=VALUE, such as terrain=plain", may_be_blank=True)
+                for each in where
             ),
             pattern=pattern,
             table=table,
@@ -145,8 +146,8 @@ def _parse_columns(pairs: tuple[str, ...]) -> dict[str, list[str]]:
     return columns
 
 
-def _split(pair: str, usage: str) -> tuple[str, str]:
-    key, is_split, value = pair.partition("=")
-    if not (key and is_split):  # a cell may be blank
+def _split(pair: str, usage: str, *, may_be_blank: bool = False) -> tuple[str, str]:
+    key, sign, value = pair.partition("=")
+    if not (value or (may_be_blank and key and sign)):
         raise RiskError(f"{usage}, not {quote(pair)}.")
     return key, value

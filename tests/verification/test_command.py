@@ -102,6 +102,7 @@ def test_options_supply_what_the_file_omits(tmp_path):
     path.write_text("who\nattacker\ndefender\n")
     assert run("verify --attackers 2 --defenders 1 --column winner=who", path).status == 0
     assert "ROLE=NAME" in refusal("verify --column winner", path)
+    assert "ROLE=NAME" in refusal("verify --column winner=", path)
     assert "Cannot read" in refusal("verify", tmp_path / "absent.csv")
     assert "Cannot read" in refusal("verify", tmp_path)
 

@@ -144,3 +144,12 @@ def test_the_report_counts_tables_that_are_read_alike():
     first, second = ("\n".join(winners(None, each)) for each in ((5, 3), (10, 3)))
     data = f"# attackers=5 defenders=3\nwinner\n{first}\n# reinforced: attackers=10\n{second}"
     assert "1,200 battles, in each of 2 tables" in verify(data).reading
+
+
+@BOTH
+def test_a_longer_run_of_the_last_battle_is_no_sum(mistake):
+    titles = "5 attackers vs 3 defenders", "10 attackers vs 12 defenders", "Again, with more"
+    won = wins(None, 5, 3, 5000), wins(None, 10, 12, 5000), wins(mistake, 10, 12, 10_000)
+    sections = zip(titles, (5000, 5000, 10_000), won, strict=True)
+    data = "".join("{}\n  battles: {}\n  attacker wins: {}\n".format(*each) for each in sections)
+    assert verify(data).consistent == (not mistake)

@@ -7,6 +7,7 @@ from risk_markov.verification.reading.words import ARMIES, IS_OF_EACH, RESULTS, 
 
 _MOST_FACTORS, _LARGEST_FACTOR = 8, 1_000
 _OF_SOMETHING_ELSE = re.compile(r"(?i)max|limit|every \d|warm|dice|roll|round").search
+_SUMS_UP = re.compile(r"(?i)\b(?:overall|totals?|all|combined|summary)\b").search
 _MULTIPLIES = re.compile(
     r"(?i)thread|worker|process|core|batch|run|rep|epoch|chunk|\b[x×]\b"
 ).search
@@ -26,13 +27,18 @@ class Sizes:
     """Whether the trials could be those of all the figures together."""
     fought: dict[int, int] = field(default_factory=dict)
     """By the line that names it, the trials of each battle that has figures."""
+    summed_up: int = 0
+    """The last line with a word such as "overall"."""
 
     def is_of_all_battles(self, trials: int, since: int) -> bool:
         """Whether they add up those of several, up to the battle that line `since` names."""
-        return len(self.fought) > 1 and since in self.fought and trials == sum(self.fought.values())
+        is_said = self.summed_up > since  # or else they are a longer run of that battle
+        are_several = len(self.fought) > 1 and since in self.fought
+        return is_said and are_several and trials == sum(self.fought.values())
 
     def note(self, line: int, text: str, said: Label) -> int | None:
         """The trials that a line gives, if any."""
+        self.summed_up = line if _SUMS_UP(text) else self.summed_up
         # In any language, a round number that is no result is most likely the trials.
         are_known = self.named and not said.values.keys() >= {*ARMIES}
         bare = () if said.words & RESULTS or are_known else said.bare
